@@ -1,0 +1,42 @@
+PYTHON ?= python3
+DATA ?= data
+# The service's environment stays free of PyTorch, so the two are kept apart.
+SERVICE := .venv
+DEV := .venv-dev
+
+.PHONY: serve test lint train bench faults lock
+
+serve: $(SERVICE)/.installed
+	exec $(SERVICE)/bin/emplite serve $(ARGS)
+
+test: $(DEV)/.installed
+	$(DEV)/bin/python -m pytest $(ARGS)
+
+lint: $(DEV)/.installed
+	$(DEV)/bin/ruff check .
+	$(DEV)/bin/ruff format --check .
+	$(DEV)/bin/mypy
+
+train: $(DEV)/.installed
+	$(DEV)/bin/emplite-train train --data $(DATA) $(ARGS)
+
+bench: $(DEV)/.installed
+	$(DEV)/bin/python -m benchmarks.speed --texts $(DATA)/pool/pool.tsv.gz $(ARGS)
+
+faults: $(DEV)/.installed
+	$(DEV)/bin/python -m benchmarks.faults $(ARGS)
+
+lock: $(DEV)/.installed
+	$(DEV)/bin/pip install --quiet uv
+	$(DEV)/bin/uv pip compile --quiet --universal --python-version 3.11 --generate-hashes \
+		--no-header --output-file requirements.lock pyproject.toml
+
+$(SERVICE)/.installed: pyproject.toml
+	$(PYTHON) -m venv $(SERVICE)
+	$(SERVICE)/bin/pip install --quiet --editable .
+	touch $@
+
+$(DEV)/.installed: pyproject.toml
+	$(PYTHON) -m venv $(DEV)
+	$(DEV)/bin/pip install --quiet torch==2.13.0 --editable '.[train,dev]'
+	touch $@

@@ -1,0 +1,1 @@
+"""The default model bundle, found through importlib.resources."""

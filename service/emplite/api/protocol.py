@@ -1,0 +1,103 @@
+"""uvicorn's HTTP protocol, plus the limits that it lacks: header size and stalled clients."""
+
+import asyncio
+from typing import Any
+
+from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol
+
+from emplite.api.problems import MEDIA_TYPE, STATUSES, problem_json
+from emplite.api.settings import Settings
+
+_GRACE_SECONDS = 1  # the application answers a slow body with 408 before the line is cut
+
+
+class GuardedProtocol(HttpToolsProtocol):
+    def __init__(self, settings: Settings, **arguments: Any) -> None:
+        super().__init__(**arguments)
+        self._settings = settings
+        self._awaiting: str | None = "headers"
+        self._header_bytes = 0
+        self._read_timer: asyncio.TimerHandle | None = None
+        self._write_timer: asyncio.TimerHandle | None = None
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        self._watch()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._await(None)
+        if self._write_timer:
+            self._write_timer.cancel()
+        super().connection_lost(exc)
+
+    def data_received(self, data: bytes) -> None:
+        self._awaiting = self._awaiting or "headers"
+        # Feed no more of an unfinished head than is allowed; httptools would buffer it all.
+        while self._awaiting != "body" and data and not self.transport.is_closing():
+            if (room := self._settings.max_header_bytes - self._header_bytes) <= 0:
+                limit = self._settings.max_header_bytes
+                self._refuse("headers_too_large", f"the headers are over {limit:,} bytes")
+                return
+            head, data = data[:room], data[room:]
+            self._header_bytes += len(head)
+            super().data_received(head)
+        if data and not self.transport.is_closing():
+            super().data_received(data)
+        self._watch()
+
+    def on_message_begin(self) -> None:
+        super().on_message_begin()
+        self._awaiting = "headers"
+
+    def on_headers_complete(self) -> None:
+        self._await("body")
+        self._header_bytes = 0
+        super().on_headers_complete()
+
+    def on_message_complete(self) -> None:
+        self._await(None)
+        super().on_message_complete()
+        if self.cycle.response_complete and not self.timeout_keep_alive_task:
+            # After an early refusal uvicorn would leave the connection with no timer at all.
+            self.timeout_keep_alive_task = self.loop.call_later(
+                self.timeout_keep_alive, self.timeout_keep_alive_handler
+            )
+
+    def pause_writing(self) -> None:
+        super().pause_writing()
+        self._write_timer = self.loop.call_later(self.timeout_keep_alive, self.transport.abort)
+
+    def resume_writing(self) -> None:
+        super().resume_writing()
+        if self._write_timer:
+            self._write_timer.cancel()
+
+    def send_400_response(self, msg: str) -> None:
+        self._refuse("malformed_request", "the request is not valid HTTP/1.1")
+
+    def _await(self, part: str | None) -> None:
+        self._awaiting = part
+        if self._read_timer:
+            self._read_timer.cancel()
+            self._read_timer = None
+
+    def _watch(self) -> None:
+        """Most requests arrive in one piece, and so never pay for a timer."""
+        if self._awaiting and not self._read_timer and not self.transport.is_closing():
+            settings = self._settings
+            in_body = self._awaiting == "body"
+            delay = settings.body_timeout + _GRACE_SECONDS if in_body else settings.header_timeout
+            self._read_timer = self.loop.call_later(delay, self._time_out)
+
+    def _time_out(self) -> None:
+        if self._awaiting == "headers" and self._header_bytes:
+            detail = f"the headers took over {self._settings.header_timeout:g} s to arrive"
+            self._refuse("header_timeout", detail)
+        else:
+            self.transport.close()
+
+    def _refuse(self, code: str, detail: str) -> None:
+        body = problem_json(code, detail)
+        head = f"content-type: {MEDIA_TYPE}\r\ncontent-length: {len(body)}\r\nconnection: close"
+        self.transport.write(STATUS_LINE[STATUSES[code]] + head.encode() + b"\r\n\r\n" + body)
+        self.transport.close()

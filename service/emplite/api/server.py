@@ -1,0 +1,60 @@
+"""Run the application under uvicorn."""
+
+import os
+import signal
+import sys
+from contextlib import ExitStack
+from functools import partial
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import uvicorn
+from uvicorn.supervisors import Multiprocess
+
+from emplite.api.logs import logging_config
+from emplite.api.protocol import GuardedProtocol
+from emplite.api.settings import Settings
+from emplite.bundle import load_bundle
+
+_METRICS_FOLDER = "PROMETHEUS_MULTIPROC_DIR"
+_GIL_TURN_SECONDS = 0.001
+
+
+def serve(settings: Settings) -> None:
+    # uvicorn raises the signal again once it has drained, and that is a clean exit.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    os.environ.pop(_METRICS_FOLDER, None)
+    with ExitStack() as stack:
+        if settings.workers > 1:
+            load_bundle(settings.model)  # uvicorn exits 0 when its workers fail to start
+            os.environ[_METRICS_FOLDER] = stack.enter_context(TemporaryDirectory(prefix="emplite-"))
+        protocol: Any = partial(GuardedProtocol, settings)
+        config = uvicorn.Config(
+            partial(_worker_app, settings),
+            factory=True,
+            host=settings.host,
+            port=settings.port,
+            workers=settings.workers,
+            http=protocol,
+            ws="none",
+            lifespan="on",
+            log_config=logging_config(settings.log_level),
+            access_log=False,
+            server_header=False,
+            proxy_headers=False,
+            timeout_keep_alive=settings.keep_alive_timeout,
+            timeout_lame_duck=settings.drain_seconds,
+            timeout_graceful_shutdown=settings.shutdown_timeout,
+        )
+        if settings.workers > 1:
+            Multiprocess(config, [config.bind_socket()]).run()
+        else:
+            uvicorn.Server(config).run()
+
+
+def _worker_app(settings: Settings) -> Any:
+    from emplite.api.app import create_app  # the supervising process has no need of FastAPI
+
+    # The event loop waits one such turn whenever the thread for large requests is busy.
+    sys.setswitchinterval(_GIL_TURN_SECONDS)
+    return create_app(settings)

@@ -1,0 +1,119 @@
+"""Check a caller's text and options, alike for the library, the command line and HTTP."""
+
+from collections.abc import Mapping, Sequence
+from numbers import Real
+from typing import Annotated, Literal, NamedTuple, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+
+from emplite.errors import InputError
+
+MAX_TEXT_CHARS = 10_000
+_MAX_MARKER_CHARS = 200
+_MAX_NAME_CHARS = 32
+
+Format = Literal["markdown", "html", "ssml", "whatsapp", "slack"]
+OffsetUnit = Literal["codepoint", "utf16", "utf8"]
+
+
+def _whole_number(value: object) -> object:
+    """Let 2.0 and NumPy's integers pass as an int, but not True or "2"."""
+    if isinstance(value, Real) and not isinstance(value, int) and value % 1 == 0:
+        return int(float(value))
+    return value
+
+
+_Count = Annotated[int, Field(ge=1, strict=True), BeforeValidator(_whole_number)]
+_Probability = Annotated[float, Field(ge=0, le=1, strict=True, allow_inf_nan=False)]
+_Marker = Annotated[str, Field(max_length=_MAX_MARKER_CHARS, strict=True)]
+
+
+class Options(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    top_m: _Count | None = Field(
+        default=None,
+        description="Select this many words. Default: about one in four, 1 to 4 a sentence.",
+    )
+    threshold: _Probability | None = Field(
+        default=None, description="Select only words with at least this probability."
+    )
+    format: Format | None = Field(default=None, description="Add `formatted` in this markup.")
+    markers: tuple[_Marker, _Marker] | None = Field(
+        default=None,
+        description="In place of `format`: your own opening and closing marker, with no escaping.",
+    )
+    offsets: OffsetUnit = Field(default="codepoint", description="The unit of `start` and `end`.")
+
+    @model_validator(mode="after")
+    def _one_kind_of_markup(self) -> Self:
+        if self.format and self.markers:
+            raise ValueError("give `format` or `markers`, not both")
+        return self
+
+
+class Query(NamedTuple):
+    text: str
+    items: Sequence[str] | None
+    """The text as the caller split it, if they did."""
+    options: Options
+
+
+_DEFAULT_OPTIONS = Options()
+OPTION_NAMES = frozenset(Options.model_fields)
+
+
+def parse_options(values: Mapping[str, object]) -> Options:
+    """None stands for an option's default."""
+    for name in values:
+        if name not in OPTION_NAMES:
+            known = ", ".join(Options.model_fields)
+            raise InputError(f"unknown field {field_name(name)}; the options are {known}")
+    given = {name: value for name, value in values.items() if value is not None}
+    try:
+        return Options.model_validate(given) if given else _DEFAULT_OPTIONS
+    except ValidationError as error:
+        problem = error.errors(include_input=False)[0]
+        message = problem["msg"].removeprefix("Value error, ")
+        if problem["loc"][:1] == ("markers",):
+            message = f"must be two valid strings of at most {_MAX_MARKER_CHARS} characters"
+        prefix = f"`{problem['loc'][0]}`: " if problem["loc"] else ""
+        raise InputError(prefix + message) from None
+
+
+def make_query(text: object, words: object, options: Options, max_chars: int) -> Query:
+    if (text is None) == (words is None):
+        raise InputError("give exactly one of `text` and `words`")
+    if words is None:
+        return text_query(text, options, max_chars)
+    if not isinstance(words, list | tuple):
+        raise InputError("`words` must be a list of strings")
+    try:
+        joined = " ".join(words)
+    except TypeError:
+        raise InputError("every item of `words` must be a string") from None
+    return text_query(joined, options, max_chars)._replace(items=words)
+
+
+def text_query(text: object, options: Options, max_chars: int) -> Query:
+    if not isinstance(text, str):
+        raise InputError("a text must be a string")
+    if len(text) > max_chars:
+        raise InputError(
+            f"the text has {len(text):,} characters; the limit is {max_chars:,}", "text_too_long"
+        )
+    if not text.isascii():
+        try:
+            text.encode()
+        except UnicodeEncodeError as error:
+            raise InputError(
+                f"the text has a lone surrogate at position {error.start}; "
+                "was an emoji cut in half?"
+            ) from None
+    return Query(text, None, options)
+
+
+def field_name(name: str) -> str:
+    """A name that the caller sent, made short and printable enough for an error message."""
+    shown = "".join(c if c.isprintable() else "?" for c in name[:_MAX_NAME_CHARS])
+    return f"`{shown}{'…' if len(name) > _MAX_NAME_CHARS else ''}`"

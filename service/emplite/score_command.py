@@ -1,0 +1,108 @@
+"""`emplite score`: one line out for each line in, as the lines arrive."""
+
+import io
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
+
+import orjson
+from tqdm import tqdm
+
+from emplite.charsets import codec_for
+from emplite.emphasizer import Emphasizer
+from emplite.errors import InputError
+from emplite.lines import read_line_blocks
+from emplite.queries import parse_options
+from emplite.results import Result
+from emplite.terminal import heat_map
+
+Block = list[str | InputError]
+
+_LINES_AT_ONCE = 256
+
+
+def score(arguments: Namespace) -> int:
+    """Return 1 if any line failed. Raise InputError for a wrong call."""
+    coloured = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+    options = {"top_m": arguments.top_m, "threshold": arguments.threshold}
+    options["format"] = arguments.format or (None if arguments.json or coloured else "markdown")
+    parse_options(options)
+    show = _as_json if arguments.json else _as_markup if options["format"] else heat_map
+
+    with ExitStack() as stack:
+        blocks = _input_blocks(arguments, stack)
+        emphasizer = Emphasizer(arguments.model)
+        # Results that scroll by on the same terminal are progress enough.
+        quiet = arguments.text is not None or sys.stdout.isatty() or not sys.stderr.isatty()
+        progress = stack.enter_context(tqdm(unit=" lines", unit_scale=True, disable=quiet))
+        report = _Report(show, arguments.json)
+        try:
+            for block in _bounded(blocks):
+                texts = [line for line in block if isinstance(line, str)]
+                results = iter(emphasizer.emphasize_batch(texts, **options))
+                report.write([next(results) if isinstance(line, str) else line for line in block])
+                progress.update(len(block))
+        except InputError as error:  # the input as a whole cannot be read
+            tqdm.write(f"emplite: {error}", file=sys.stderr)
+            return 1
+    return int(report.failed)
+
+
+class _Report:
+    def __init__(self, show: Callable[[Result], str], as_json: bool) -> None:
+        self._show, self._as_json = show, as_json
+        self._number = 0
+        self._warned: set[str] = set()
+        self.failed = False
+
+    def write(self, outcomes: Iterable[Result | InputError]) -> None:
+        lines = [self._line(outcome) + "\n" for outcome in outcomes]
+        sys.stdout.buffer.write("".join(lines).encode())
+        sys.stdout.buffer.flush()
+
+    def _line(self, outcome: Result | InputError) -> str:
+        self._number += 1
+        if isinstance(outcome, InputError):
+            self.failed = True
+            self._note(str(outcome))
+            error = {"code": outcome.code, "detail": str(outcome), "line": self._number}
+            return orjson.dumps({"error": error}).decode() if self._as_json else ""
+        for warning in outcome.warnings:
+            if not self._as_json and warning.code not in self._warned:
+                self._warned.add(warning.code)
+                self._note(f"{warning.message} (Said once; --json marks every such line.)")
+        return self._show(outcome)
+
+    def _note(self, message: str) -> None:
+        tqdm.write(f"emplite: line {self._number}: {message}", file=sys.stderr)
+
+
+def _input_blocks(arguments: Namespace, stack: ExitStack) -> Iterable[Block]:
+    if arguments.text is not None:
+        return [[arguments.text]]
+    codec = arguments.encoding and codec_for(arguments.encoding)
+    if arguments.encoding and not codec:
+        raise InputError(f"unknown encoding {arguments.encoding!r}")
+    try:
+        from_file = arguments.file and str(arguments.file) != "-"
+        stream = stack.enter_context(arguments.file.open("rb")) if from_file else sys.stdin.buffer
+    except OSError as error:
+        raise InputError(f"cannot read {arguments.file}: {error.strerror}") from error
+    assert isinstance(stream, io.BufferedIOBase)
+    return read_line_blocks(stream, codec)
+
+
+def _bounded(blocks: Iterable[Block]) -> Iterator[Block]:
+    for block in blocks:
+        for start in range(0, len(block), _LINES_AT_ONCE):
+            yield block[start : start + _LINES_AT_ONCE]
+
+
+def _as_json(result: Result) -> str:
+    return result.to_json().decode()
+
+
+def _as_markup(result: Result) -> str:
+    return result.formatted or ""

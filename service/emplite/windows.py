@@ -1,0 +1,43 @@
+"""Find sentence ends, and cut a long text into windows that the network can score."""
+
+from bisect import bisect_right
+from itertools import pairwise
+
+from emplite.tokens import Tokenized
+
+MAX_WINDOW = 48
+"""In tokens. Few training texts are longer."""
+
+_SENTENCE_ENDS = frozenset({".", "!", "?", "。", "।"})
+_CLOSERS = _SENTENCE_ENDS | {'"', "'", ")", "]"}
+
+
+def sentence_stops(tokenized: Tokenized) -> list[int]:
+    """The token index after each sentence or line, ascending; the last is the text's end."""
+    tokens = tokenized.tokens
+    if not tokenized.line_starts and _SENTENCE_ENDS.isdisjoint(tokens[:-1]):
+        return [len(tokens)]
+    stops = {len(tokens), *tokenized.line_starts}
+    ended = False
+    for index, token in enumerate(tokens):
+        if ended and token not in _CLOSERS:
+            stops.add(index)
+        ended = token in _SENTENCE_ENDS or (ended and token in _CLOSERS)
+    return sorted(stops)
+
+
+def windows(tokenized: Tokenized) -> list[tuple[int, int]]:
+    """Token ranges that cover the text, each with as many whole sentences as fit."""
+    size = len(tokenized.tokens)
+    if size <= MAX_WINDOW:
+        return [(0, size)] if size else []
+    stops = sentence_stops(tokenized)
+    cuts = [0]
+    while (start := cuts[-1]) < size:
+        fitting = bisect_right(stops, start + MAX_WINDOW)
+        if fitting and stops[fitting - 1] > start:
+            cuts.append(stops[fitting - 1])
+        else:  # an overlong sentence is cut evenly, so that no scrap is left without context
+            length = stops[fitting] - start
+            cuts.append(start + length // -(-length // MAX_WINDOW))
+    return list(pairwise(cuts))

@@ -1,0 +1,1 @@
+"""Offline training of EmpLite models. Needs the `train` extra."""

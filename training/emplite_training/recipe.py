@@ -1,0 +1,229 @@
+"""Every training setting, read from a TOML recipe. Data paths are relative to the data folder."""
+
+import tomllib
+from collections.abc import Mapping, Sequence
+from importlib.resources import files
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    ValidationError,
+    model_validator,
+)
+
+from emplite_training.corpus import numbered_lines
+from emplite_training.errors import TrainingError
+
+RECIPES = Path(str(files("emplite_training") / "recipes"))
+
+Share = Annotated[float, Field(ge=0, le=1)]
+
+
+class _Settings(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class UnlabelledSource(_Settings):
+    """Lines for the teacher to label: those of a file, or generated ones."""
+
+    path: str | None = None
+    kinds: list[str] = []
+    """Keep only these values of a table's `kind` column."""
+    generator: Literal["patterns", "swaps", "splices"] | None = None
+    limit: PositiveInt | None = None
+    repeats: PositiveInt = 1
+
+    @model_validator(mode="after")
+    def _has_one_origin(self) -> Self:
+        if (self.path is None) == (self.generator is None):
+            raise ValueError("give either path or generator")
+        if self.generator and not self.limit:
+            raise ValueError("a generator needs a limit")
+        return self
+
+
+class DataSettings(_Settings):
+    holdout_share: float = Field(default=0.1, gt=0, lt=1)
+    labelled: list[str] = []
+    slides: list[str] = []
+    unlabelled: list[UnlabelledSource] = []
+    glove: str | None = None
+    labelled_repeats: PositiveInt = 1
+    slide_repeats: PositiveInt = 1
+    teacher_share: Share = 0
+    """On texts that people labelled, the teacher's part of the target."""
+
+
+class TaggerSettings(_Settings):
+    stock_tagger: str | None = None
+    text: str | None = None
+    """Plain lines that the stock tagger tags, to widen the training data."""
+    lines: PositiveInt = 20_000
+    iterations: PositiveInt = 4
+    min_weight: NonNegativeFloat = 0.4
+
+
+class TeacherSettings(_Settings):
+    encoder: str = "FacebookAI/roberta-base"
+    seeds: list[int] = Field(default=[1], min_length=1)
+    epochs: PositiveInt = 4
+    learning_rate: PositiveFloat = 8e-5
+    layer_decay: PositiveFloat = 0.92
+    frozen_layers: NonNegativeInt = 2
+    batch_tokens: PositiveInt = 448
+    bfloat16: bool = True
+
+
+class NetworkSettings(_Settings):
+    """The defaults are the EmpLite paper's network. A size of 0 leaves that part out."""
+
+    encoder: str | None = None
+    """A frozen pretrained encoder whose vectors stand in for the word embedding."""
+    vocabulary_size: PositiveInt | None = None
+    word_size: PositiveInt = 50
+    word_start: Literal["random", "glove", "teacher"] = "glove"
+    freeze_words: bool = False
+    characters: Literal["none", "cnn", "lstm"] = "cnn"
+    character_size: PositiveInt = 16
+    character_widths: list[Literal[1, 3, 5, 7]] = Field(default=[3, 5], min_length=1)
+    character_filters: PositiveInt = 16
+    case_size: NonNegativeInt = 4
+    lstm_size: PositiveInt = 16
+    lstm_layers: PositiveInt = 1
+    tag_size: NonNegativeInt = 16
+    attention: bool = True
+    dense_size: NonNegativeInt = 12
+    dropout: float = Field(default=0.2, ge=0, lt=1)
+    recurrent_dropout: float = Field(default=0.2, ge=0, lt=1)
+
+
+class ObjectiveSettings(_Settings):
+    labels: Literal["probability", "binary", "rank", "bins"] = "probability"
+    threshold: float = Field(default=0.4, gt=0, lt=1)
+    """Where binary labels, and two probability bins, are cut."""
+    classes: list[Literal[2, 3, 4, 5]] = Field(default=[3], min_length=1)
+    """One softmax head for each entry, with that many ordinal classes; their mean is the output."""
+    ordinal_weight: NonNegativeFloat = 0
+    """Weight of rank classes as a second head beside probabilities; it is not exported."""
+    ranking_weight: NonNegativeFloat = 0
+    state_weight: NonNegativeFloat = 0
+    """Weight of matching the first teacher's hidden states."""
+
+
+class AugmentSettings(_Settings):
+    """The first four add altered copies of that share of the texts; the rest alter batches."""
+
+    remove_one: Share = 0
+    remove_many: Share = 0
+    upper_one: Share = 0
+    reverse: Share = 0
+    hide_case: Share = 0
+    hide_tags: Share = 0
+    hide_words: Share = 0
+    strip_punctuation: Share = 0
+
+
+class FitSettings(_Settings):
+    seed: int = Field(default=1, ge=0)
+    epochs: PositiveInt = 30
+    patience: PositiveInt | None = 4
+    """Stop after this many epochs with no better held-out score. Unused with `decay`."""
+    batch_texts: PositiveInt = 32
+    batch_tokens: PositiveInt | None = None
+    """In place of `batch_texts`: batches of equally long texts, which need no padding."""
+    optimizer: Literal["adam", "muon", "rmsprop"] = "adam"
+    learning_rate: PositiveFloat = 2e-3
+    weight_decay: NonNegativeFloat = 0
+    decay: bool = False
+    """Lower the rate to zero over all epochs, and keep the last weights."""
+    average: float = Field(default=0, ge=0, lt=1)
+    """Decay of a moving average of the weights, which is then what is scored and kept."""
+    bfloat16: bool = False
+
+
+class Recipe(_Settings):
+    name: str = Field(default="emplite-custom", pattern=r"^[\w.-]{1,64}$")
+    card_notes: str | None = None
+    """A Markdown file, beside the recipe, that is added to the model card."""
+    data: DataSettings = DataSettings()
+    tagger: TaggerSettings = TaggerSettings()
+    teachers: list[TeacherSettings] = []
+    network: NetworkSettings = NetworkSettings()
+    objective: ObjectiveSettings = ObjectiveSettings()
+    augment: AugmentSettings = AugmentSettings()
+    fit: FitSettings = FitSettings()
+
+    @model_validator(mode="after")
+    def _parts_agree(self) -> Self:
+        needs_teacher = {
+            "data.unlabelled": self.data.unlabelled,
+            "data.teacher_share": self.data.teacher_share,
+            "objective.state_weight": self.objective.state_weight,
+            "network.word_start": self.network.word_start == "teacher",
+        }
+        for name, wanted in needs_teacher.items():
+            if wanted and not self.teachers:
+                raise ValueError(f"{name} needs at least one [[teachers]] table")
+        if self.network.word_start == "glove" and not (self.data.glove or self.network.encoder):
+            raise ValueError('name a file in data.glove, or set network.word_start = "random"')
+        return self
+
+    def changed(self, changes: Mapping[str, Any]) -> "Recipe":
+        """A copy with settings such as {"fit.seed": 2} replaced."""
+        return _validated(self.model_dump(), changes, "the recipe")
+
+
+def recipe_path(name: str) -> Path:
+    """A built-in recipe by name, or else the user's file."""
+    return RECIPES / f"{name}.toml" if name in ("paper", "distilled") else Path(name)
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads("\n".join(line for _, line in numbered_lines(path)))
+    except tomllib.TOMLDecodeError as error:
+        raise TrainingError(f"{path}: {error}") from error
+
+
+def load_recipe(name: str, assignments: Sequence[str] = ()) -> Recipe:
+    path = recipe_path(name)
+    return _validated(read_toml(path), parse_assignments(assignments), str(path))
+
+
+def parse_assignments(assignments: Sequence[str]) -> dict[str, Any]:
+    """Values are TOML, as in `fit.epochs=3`, or a bare string; an empty one unsets the setting."""
+    changes = {}
+    for assignment in assignments:
+        key, equals, value = assignment.partition("=")
+        if not equals:
+            raise TrainingError(f"expected SETTING=VALUE, such as fit.epochs=3, not {assignment!r}")
+        try:
+            changes[key.strip()] = tomllib.loads(f"value = {value}")["value"]
+        except tomllib.TOMLDecodeError:
+            changes[key.strip()] = value or None
+    return changes
+
+
+def _validated(values: dict[str, Any], changes: Mapping[str, Any], origin: str) -> Recipe:
+    for key, value in changes.items():
+        *tables, name = key.split(".")
+        target: Any = values
+        try:
+            for table in tables:
+                is_list = isinstance(target, list)
+                target = target[int(table)] if is_list else target.setdefault(table, {})
+            target[name] = value
+        except (AttributeError, IndexError, TypeError, ValueError):
+            raise TrainingError(f"{origin} has no setting {key}") from None
+    try:
+        return Recipe.model_validate(values)
+    except ValidationError as error:
+        problems = [f"{'.'.join(map(str, e['loc']))} {e['msg']}".strip() for e in error.errors()]
+        raise TrainingError(f"{origin}: {'; '.join(problems)}") from error

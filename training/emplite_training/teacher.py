@@ -1,0 +1,160 @@
+"""Fine-tune a pretrained encoder on people's labels."""
+
+import logging
+import re
+import time
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import binary_cross_entropy_with_logits
+from torch.nn.utils.rnn import pad_sequence
+from tqdm import tqdm
+
+from emplite_training import metric
+from emplite_training.batching import batches_by_length
+from emplite_training.cache import Cache, digest, replacing
+from emplite_training.corpus import LabelledText
+from emplite_training.encoder import Encoder, Tokens
+from emplite_training.recipe import TeacherSettings
+from emplite_training.splits import Splits
+
+log = logging.getLogger(__name__)
+
+_WARM_UP_SHARE = 0.1
+_HEAD_RATE = 1e-3
+
+
+class Teacher(nn.Module):
+    def __init__(self, settings: TeacherSettings) -> None:
+        super().__init__()
+        self.settings = settings
+        self.encoder = Encoder(settings.encoder)
+        # Runs start from the same head, or the mean of their weights would be meaningless.
+        torch.manual_seed(0)
+        self.head = nn.Linear(self.encoder.width, 1)
+        nn.init.constant_(self.head.bias, -1.0)
+
+    def forward(self, texts: Sequence[Tokens]) -> Tensor:
+        return self._logits(self.encoder(texts)[0])
+
+    def _logits(self, states: Tensor) -> Tensor:
+        with torch.autocast("cpu", enabled=False):
+            logits: Tensor = self.head(states.float())
+        return logits.squeeze(-1)
+
+    @torch.inference_mode()
+    def predict(self, texts: Sequence[Tokens]) -> tuple[list[Tensor], list[Tensor]]:
+        """Each text's token probabilities and hidden states."""
+        found = {
+            index: (self._logits(last).sigmoid(), upper)
+            for index, last, upper in self.encoder.encode(texts)
+        }
+        ordered = [found[index] for index in range(len(texts))]
+        return [scores for scores, _ in ordered], [states for _, states in ordered]
+
+
+def teacher_key(settings: TeacherSettings, splits: Splits) -> str:
+    groups = (splits.train, splits.slides)
+    labels = [[(text.tokens, text.token_probabilities) for text in group] for group in groups]
+    return digest(settings.model_dump(), labels)
+
+
+def fine_tuned_run(settings: TeacherSettings, seed: int, splits: Splits, cache: Cache) -> Path:
+    single = settings.model_copy(update={"seeds": [seed]})
+    name = f"teacher-{teacher_key(single, splits)}.pt"
+    return cache.get(name, partial(_fine_tune, single, splits))
+
+
+def load_teacher(settings: TeacherSettings, splits: Splits, cache: Cache) -> Teacher:
+    """Average the weights of one run for each seed: an ensemble at the cost of one model."""
+    paths = [fine_tuned_run(settings, seed, splits, cache) for seed in settings.seeds]
+    runs = [torch.load(path, weights_only=True, mmap=True) for path in paths]
+    teacher = Teacher(settings)
+    mean = {name: sum(run[name] for run in runs) / len(runs) for name in runs[0]}
+    teacher.load_state_dict(mean, strict=False)
+    if settings.bfloat16:
+        teacher.encoder.bfloat16()
+    return teacher.eval()
+
+
+def _score(teacher: Teacher, texts: Sequence[LabelledText]) -> float:
+    rows, _ = teacher.predict([text.tokens for text in texts])
+    predicted = [text.item_scores(row.tolist()) for text, row in zip(texts, rows, strict=True)]
+    return metric.score([text.probabilities for text in texts], predicted)
+
+
+def _fine_tune(settings: TeacherSettings, splits: Splits, path: Path) -> None:
+    started = time.perf_counter()
+    teacher = Teacher(settings)
+    optimizer = torch.optim.AdamW(_parameter_groups(teacher), weight_decay=0.01, fused=True)
+    epochs = _plan_epochs(teacher, splits)
+    steps = sum(map(len, epochs))
+    schedule = torch.optim.lr_scheduler.LambdaLR(
+        optimizer, lambda step: min((step + 1) / (steps * _WARM_UP_SHARE), 1 - step / steps)
+    )
+    parts: dict[str, Any] = {"model": teacher, "optimizer": optimizer, "schedule": schedule}
+    checkpoint = path.with_suffix(".checkpoint")
+    done = 0
+    if checkpoint.exists():
+        saved = torch.load(checkpoint, weights_only=True)
+        done = saved["epoch"]
+        for name, part in parts.items():
+            part.load_state_dict(saved[name])
+
+    for epoch, batches in enumerate(epochs[done:], start=done + 1):
+        torch.manual_seed(settings.seeds[0] * 1000 + epoch)
+        teacher.train()
+        for batch in tqdm(batches, desc=f"teacher epoch {epoch}", disable=None, leave=False):
+            labels = [torch.tensor(text.token_probabilities) for text in batch]
+            targets = pad_sequence(labels, batch_first=True, padding_value=-1)
+            with torch.autocast("cpu", torch.bfloat16, enabled=settings.bfloat16):
+                logits = teacher([text.tokens for text in batch])
+            loss = binary_cross_entropy_with_logits(logits[targets >= 0], targets[targets >= 0])
+            torch.autograd.backward(loss)
+            nn.utils.clip_grad_norm_(teacher.parameters(), 1.0)
+            optimizer.step()
+            schedule.step()
+            optimizer.zero_grad()
+        with torch.autocast("cpu", torch.bfloat16, enabled=settings.bfloat16):
+            held_out = _score(teacher, splits.holdout)
+        elapsed = time.perf_counter() - started
+        log.info("teacher epoch %d: held-out score %.4f after %.0f s", epoch, held_out, elapsed)
+        with replacing(checkpoint) as partial_path:
+            states = {name: part.state_dict() for name, part in parts.items()}
+            torch.save({"epoch": epoch, **states}, partial_path)
+    tuned = {name: value.data for name, value in teacher.named_parameters() if value.requires_grad}
+    torch.save(tuned, path)
+    checkpoint.unlink()
+
+
+def _plan_epochs(teacher: Teacher, splits: Splits) -> list[list[list[LabelledText]]]:
+    """Every epoch has all the short texts; the more numerous slide lines are seen once in all."""
+    settings = teacher.settings
+    rng = np.random.default_rng(settings.seeds[0])
+    epochs = []
+    for share in np.array_split(rng.permutation(len(splits.slides)), settings.epochs):
+        texts = splits.train + [splits.slides[index] for index in share]
+        lengths = [teacher.encoder.length(text.tokens) for text in texts]
+        batches = batches_by_length(lengths, settings.batch_tokens, rng)
+        epochs.append([[texts[index] for index in batch] for batch in batches])
+    return epochs
+
+
+def _parameter_groups(teacher: Teacher) -> list[dict[str, Any]]:
+    """Freeze the embeddings and the lowest layers, and tune the rest slower the lower they lie."""
+    settings = teacher.settings
+    depth = teacher.encoder.transformer.config.num_hidden_layers
+    groups = [{"params": list(teacher.head.parameters()), "lr": _HEAD_RATE}]
+    for name, parameter in teacher.encoder.named_parameters():
+        layer = re.search(r"\.layers?\.(\d+)\.", name)
+        if layer and int(layer[1]) >= settings.frozen_layers:
+            rate = settings.learning_rate * settings.layer_decay ** (depth - 1 - int(layer[1]))
+            groups.append({"params": [parameter], "lr": rate})
+        else:
+            parameter.requires_grad_(False)
+    return groups
