@@ -10,10 +10,10 @@ from types import FrameType
 
 from fastapi import FastAPI, Request, Response
 from starlette.exceptions import HTTPException
-from starlette.middleware.cors import CORSMiddleware
 from starlette.routing import Route
 
 from emplite.api.answers import Answerer
+from emplite.api.cors import Cors
 from emplite.api.endpoint import BATCH_PATH, SINGLE_PATH, ScoringEndpoint
 from emplite.api.metrics import Metrics
 from emplite.api.observation import Observation
@@ -66,13 +66,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     describe_scoring(app.openapi(), emphasizer, settings)
 
     if settings.cors_origins:
-        app.add_middleware(
-            CORSMiddleware,
-            allow_origins=settings.cors_origins,
-            allow_methods=["GET", "POST"],
-            allow_headers=["Authorization", "Content-Type", "X-Request-ID"],
-            expose_headers=["Retry-After", "X-Request-ID"],
-        )
+        app.add_middleware(Cors, origins=settings.cors_origins)
     app.add_middleware(
         Observation,
         metrics=metrics,

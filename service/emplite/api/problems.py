@@ -11,6 +11,7 @@ STATUSES = {
     "malformed_body": 400,
     "malformed_request": 400,
     "unauthorized": 401,
+    "cors_refused": 403,
     "not_found": 404,
     "method_not_allowed": 405,
     "body_timeout": 408,

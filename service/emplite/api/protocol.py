@@ -3,6 +3,7 @@
 import asyncio
 from typing import Any
 
+import httptools
 from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol
 
 from emplite.api.problems import MEDIA_TYPE, STATUSES, problem_json
@@ -31,6 +32,7 @@ class GuardedProtocol(HttpToolsProtocol):
         super().connection_lost(exc)
 
     def data_received(self, data: bytes) -> None:
+        self._unset_keepalive_if_required()
         self._awaiting = self._awaiting or "headers"
         # Feed no more of an unfinished head than is allowed; httptools would buffer it all.
         while self._awaiting != "body" and data and not self.transport.is_closing():
@@ -40,9 +42,9 @@ class GuardedProtocol(HttpToolsProtocol):
                 return
             head, data = data[:room], data[room:]
             self._header_bytes += len(head)
-            super().data_received(head)
+            self._feed(head)
         if data and not self.transport.is_closing():
-            super().data_received(data)
+            self._feed(data)
         self._watch()
 
     def on_message_begin(self) -> None:
@@ -50,6 +52,7 @@ class GuardedProtocol(HttpToolsProtocol):
         self._awaiting = "headers"
 
     def on_headers_complete(self) -> None:
+        self._unset_keepalive_if_required()
         self._await("body")
         self._header_bytes = 0
         super().on_headers_complete()
@@ -57,7 +60,7 @@ class GuardedProtocol(HttpToolsProtocol):
     def on_message_complete(self) -> None:
         self._await(None)
         super().on_message_complete()
-        if self.cycle.response_complete and not self.timeout_keep_alive_task:
+        if self.cycle and self.cycle.response_complete and not self.timeout_keep_alive_task:
             # After an early refusal uvicorn would leave the connection with no timer at all.
             self.timeout_keep_alive_task = self.loop.call_later(
                 self.timeout_keep_alive, self.timeout_keep_alive_handler
@@ -72,8 +75,28 @@ class GuardedProtocol(HttpToolsProtocol):
         if self._write_timer:
             self._write_timer.cancel()
 
-    def send_400_response(self, msg: str) -> None:
+    def _should_upgrade(self) -> bool:
+        return True  # keeps uvicorn from starting a request that `_feed` will parse again
+
+    def _feed(self, data: bytes) -> None:
+        while data:
+            try:
+                self.parser.feed_data(data)
+                return
+            except httptools.HttpParserError:
+                break
+            except httptools.HttpParserUpgrade as upgrade:
+                if self.scope["method"] == "CONNECT":
+                    break
+                data = self._head_without_upgrade() + data[upgrade.args[0] :]
+                self.parser = httptools.HttpRequestParser(self)
         self._refuse("malformed_request", "the request is not valid HTTP/1.1")
+
+    def _head_without_upgrade(self) -> bytes:
+        """Java's client and `curl --http2` offer an upgrade, and httptools then drops the body."""
+        lines = [b"%b %b HTTP/1.1" % (self.parser.get_method(), self.url)]
+        lines += [b"%b: %b" % header for header in self.headers if header[0] != b"upgrade"]
+        return b"\r\n".join([*lines, b"", b""])
 
     def _await(self, part: str | None) -> None:
         self._awaiting = part

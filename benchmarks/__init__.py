@@ -1,0 +1,1 @@
+"""Benchmarks and fault drills. They send load to loopback only."""

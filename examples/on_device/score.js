@@ -1,0 +1,62 @@
+// Score tokens with the ONNX file alone: no Python and no tagger. See docs/on-device.md.
+// Usage: npm ci && node score.js path/to/model.onnx Do "n't" miss our winter sale !
+import { readFileSync } from "node:fs";
+import * as ort from "onnxruntime-web";
+
+const [modelPath, ...tokens] = process.argv.slice(2);
+const model = readFileSync(modelPath);
+
+// onnxruntime-web does not expose a model's metadata, so walk the protobuf to it.
+function* fields(bytes) {
+  let at = 0;
+  const varint = () => {
+    let value = 0;
+    for (let scale = 1; ; scale *= 128) {
+      value += (bytes[at] & 127) * scale;
+      if (bytes[at++] < 128) return value;
+    }
+  };
+  while (at < bytes.length) {
+    const [tag, length] = [varint(), varint()];
+    if (tag % 8 === 2) yield [tag >> 3, bytes.subarray(at, (at += length))];
+  }
+}
+const METADATA_FIELD = 14;
+const vocabulary = [...fields(model)]
+  .filter(([number]) => number === METADATA_FIELD)
+  .map(([, entry]) => [...fields(entry)].map(([, text]) => new TextDecoder().decode(text)))
+  .find(([name]) => name === "vocabulary")[1];
+const wordIds = new Map(vocabulary.split("\n").map((word, line) => [word, line + 2]));
+
+function keyOf(token) {
+  const folded = token.toUpperCase().toLowerCase();
+  return folded.normalize("NFD").replace(/\p{Mn}/gu, "") || token;
+}
+
+function characterIds(key) {
+  const codes = [...key].map((letter) => letter.codePointAt(0)).map((c) => (c < 128 ? c : 1));
+  const kept = codes.length > 12 ? [...codes.slice(0, 8), ...codes.slice(-4)] : codes;
+  return [...kept, ...Array(12 - kept.length).fill(0)];
+}
+
+function caseId(token) {
+  if ([...token].length < 2 || token.toLowerCase() === "n't") return 0;
+  if (/^\p{Lu}/u.test(token)) return /\p{Ll}/u.test(token) ? 2 : 3;
+  return /^\p{Ll}/u.test(token) ? 1 : 0;
+}
+
+const keys = tokens.map(keyOf);
+const cases = tokens.map(caseId);
+if (new Set([0, ...cases]).size <= 2) cases.fill(0);
+const tensor = (values, ...shape) => new ort.Tensor("int32", Int32Array.from(values), shape);
+
+ort.env.wasm.numThreads = 1;
+const session = await ort.InferenceSession.create(model);
+const { probabilities } = await session.run({
+  word_ids: tensor(keys.map((key) => wordIds.get(key) ?? 1), 1, keys.length),
+  character_ids: tensor(keys.flatMap(characterIds), 1, keys.length, 12),
+  case_ids: tensor(cases, 1, keys.length),
+  tag_ids: tensor(keys.map(() => 0), 1, keys.length),
+  lengths: tensor([keys.length], 1),
+});
+tokens.forEach((token, index) => console.log(`${token}\t${probabilities.data[index].toFixed(5)}`));

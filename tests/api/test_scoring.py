@@ -1,0 +1,160 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from tests.support import assert_problem, close_to
+
+SALE = "Don't miss our winter sale!"
+JSON, FORM, PLAIN = "application/json", "application/x-www-form-urlencoded", "text/plain"
+CAFE = "Café “late”"
+CAFE_JSON = json.dumps({"text": CAFE}, ensure_ascii=False)
+
+
+def post(client, body, content_type, path="/emphasize"):
+    headers = {"Content-Type": content_type} if content_type else {}
+    return client.post(path, content=body, headers=headers)
+
+
+def test_the_response_is_the_library_result(client, emphasizer):
+    options = {"top_m": 2, "format": "markdown", "offsets": "utf8"}
+    body = client.post("/emphasize", json={"text": SALE, **options}).json()
+    assert body == emphasizer.emphasize(SALE, **options).to_dict()
+    assert set(body) == {"text", "words", "top", "spans", "formatted", "warnings", "model"}
+    assert list(body["words"][0]) == ["text", "start", "end", "pos", "probability", "selected"]
+    assert list(body["top"][0]) == ["index", "text", "probability"]
+
+
+@pytest.mark.parametrize("fields", [{"text": ""}, {"text": " ?! "}, {"words": []}])
+def test_no_words_give_empty_lists(client, fields):
+    body = client.post("/emphasize", json=fields).json()
+    assert (body["words"], body["top"], body["spans"], body["warnings"]) == ([], [], [], [])
+    assert "formatted" not in body
+
+
+@pytest.mark.parametrize(
+    ("body", "content_type", "text"),
+    [
+        *[(CAFE_JSON.encode(), kind, CAFE) for kind in (JSON, FORM, PLAIN, None, "app/x+json")],
+        *[(CAFE_JSON.encode(codec), JSON, CAFE) for codec in ("utf-8-sig", "utf-16")],
+        (CAFE_JSON.encode("utf-8-sig"), "Text/Plain;charset=UTF-8", CAFE),
+        (CAFE.encode(), PLAIN, CAFE),
+        (CAFE.encode("utf-16"), None, CAFE),
+        (CAFE.encode("utf-16-be"), f"{PLAIN}; charset=UTF-16BE", CAFE),
+        (CAFE.encode("cp1252"), f'{PLAIN}; charset="windows-1252"', CAFE),
+        (CAFE.encode("cp1252"), f"{PLAIN}; charset=ISO-8859-1", CAFE),
+        (b"top_m=1&text=Caf%C3%A9+%26+1%2B1", FORM, "Café & 1+1"),
+        (b"Take 15% off + more & context=free", FORM, "Take 15% off + more & context=free"),
+        (b"text=literal", PLAIN, "text=literal"),
+        (b'{"other": 1}', PLAIN, '{"other": 1}'),
+        (b"{name}, welcome", None, "{name}, welcome"),
+        (b"", PLAIN, ""),
+    ],
+)
+def test_bodies_as_clients_send_them(client, body, content_type, text):
+    assert post(client, body, content_type).json()["text"] == text
+
+
+@pytest.mark.parametrize(
+    ("body", "content_type", "status", "code", "cause"),
+    [
+        (b'{"text": "secret', JSON, 400, "malformed_body", "line 1, column 10"),
+        (b"", JSON, 400, "malformed_body", "not valid JSON"),
+        (b"[" * 50_000, JSON, 400, "malformed_body", "nested"),
+        (b'{"top_m": ' + b"9" * 5000 + b"}", JSON, 400, "malformed_body", "number"),
+        (b"secret caf\xe9", PLAIN, 400, "malformed_body", "charset"),
+        (b"text=secret%E9", FORM, 400, "malformed_body", "percent"),
+        ("secret".encode("utf-16-le"), PLAIN, 400, "malformed_body", "UTF-16"),
+        (b"secret", "text/html", 415, "unsupported_media_type", "Content-Type"),
+        (b"secret", f"{PLAIN}; charset=zlib", 415, "unsupported_media_type", "charset"),
+        (b"secret", f"{PLAIN}; charset=punycode", 415, "unsupported_media_type", "charset"),
+        (b'["secret"]', JSON, 422, "invalid_request", "JSON object"),
+        (b'{"text": "secret \\udc00"}', JSON, 422, "invalid_request", "surrogate"),
+        (b'{"text": "secret", "topM": 1}', JSON, 422, "invalid_request", "`topM`"),
+        (b'{"text": "secret", "\\ud83c": 1}', JSON, 422, "invalid_request", "unknown field"),
+        (b'{"text": "secret", "top_m": 1e999}', JSON, 422, "invalid_request", "top_m"),
+        (b'{"text": "secret", "threshold": NaN}', JSON, 422, "invalid_request", "threshold"),
+        (b'{"text": "a", "format": "secret"}', JSON, 422, "invalid_request", "format"),
+        (b'{"text": "secret", "text": "b"}', JSON, 422, "invalid_request", "twice"),
+        (b'{"texts": ["secret"]}', JSON, 422, "invalid_request", "/emphasize/batch"),
+        (b"secret " * 1500, PLAIN, 422, "text_too_long", "10,000"),
+        (b"secret " * 150_000, PLAIN, 413, "body_too_large", "1,048,576"),
+        ([b"secret " * 10_000] * 15, PLAIN, 413, "body_too_large", "1,048,576"),
+    ],
+    ids=lambda value: str(value)[:24],
+)
+def test_errors_name_the_cause_and_never_the_text(client, body, content_type, status, code, cause):
+    detail = assert_problem(post(client, body, content_type), status, code)
+    assert cause in detail
+    assert "secret" not in detail
+
+
+def test_a_long_field_name_is_cut(client):
+    response = client.post("/emphasize", json={"text": "a", "x" * 5000: 1})
+    assert len(assert_problem(response, 422, "invalid_request")) < 150
+
+
+def test_options_in_the_query_string(client):
+    body = post(client, "Sale", PLAIN, "/emphasize?top_m=1&top_m=1&markers=(&markers=)").json()
+    assert body["formatted"] == "(Sale)"
+    agreeing = client.post("/emphasize?top_m=2&threshold=0", json={"text": SALE, "top_m": 2})
+    assert len(agreeing.json()["top"]) == 2
+
+
+@pytest.mark.parametrize(
+    "query", ["top_m=3", "format=html&format=ssml", "threshold=high", "text=a", "x=1", "format=%ff"]
+)
+def test_bad_query_strings(client, query):
+    response = client.post(f"/emphasize?{query}", json={"text": SALE, "top_m": 2})
+    assert_problem(response, 422, "invalid_request")
+
+
+def test_a_batch_equals_single_calls_and_a_bad_item_fails_alone(client):
+    texts = [SALE, 7, "x" * 10_001, "\ud83c", "", "Dream big and start small"]
+    response = post(client, json.dumps({"texts": texts, "top_m": 1}), JSON, "/emphasize/batch")
+    results = response.json()["results"]
+    codes = [result["error"]["code"] for result in results[1:4]]
+    assert codes == ["invalid_request", "text_too_long", "invalid_request"]
+    for index in (0, 4, 5):
+        alone = client.post("/emphasize", json={"text": texts[index], "top_m": 1}).json()
+        scores = [[word["probability"] for word in r["words"]] for r in (alone, results[index])]
+        assert scores[0] == close_to(scores[1])
+        assert results[index]["spans"] == alone["spans"]
+
+
+def test_a_plain_batch_has_a_text_on_each_line(client):
+    results = post(client, "One\r\n\r\nTwo\n", PLAIN, "/emphasize/batch").json()["results"]
+    assert [result["text"] for result in results] == ["One", "", "Two"]
+
+
+@pytest.mark.parametrize(
+    ("largest", "limit"), [(["a"] * 256, "256"), (["a" * 10_000] * 10, "100,000")]
+)
+def test_batch_limits(client, largest, limit):
+    assert client.post("/emphasize/batch", json={"texts": largest}).status_code == 200
+    response = client.post("/emphasize/batch", json={"texts": [*largest, "a"]})
+    assert limit in assert_problem(response, 422, "batch_too_large")
+
+
+def test_unknown_routes_and_methods(client):
+    assert_problem(client.get("/static/../nowhere"), 404, "not_found")
+    assert_problem(response := client.get("/emphasize"), 405, "method_not_allowed")
+    assert response.headers["allow"] == "POST"
+
+
+json_values = st.recursive(
+    st.none() | st.booleans() | st.floats() | st.integers() | st.text(st.characters(), max_size=8),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=2), inner),
+    max_leaves=4,
+)
+names = st.sampled_from(["text", "words", "texts", "top_m", "threshold", "markers", "offsets"])
+json_bodies = st.dictionaries(names, json_values, max_size=3).map(json.dumps)
+
+
+@given(
+    json_bodies | st.binary(max_size=30),
+    st.sampled_from([JSON, FORM, None, f"{PLAIN};charset=utf-32", f"{FORM};charset=shift_jis"]),
+    st.sampled_from(["/emphasize", "/emphasize/batch"]),
+)
+def test_no_body_gives_a_500(client, body, content_type, path):
+    assert post(client, body, content_type, path).status_code in (200, 400, 422)

@@ -1,0 +1,71 @@
+import hashlib
+import json
+import random
+import shutil
+from pathlib import Path
+
+import pytest
+from tests.support import close_to, probabilities
+
+from emplite import BundleError, Emphasizer
+from emplite.bundle import MANIFEST_FILE, MODEL_FILE, TAGGER_FILE, default_folder
+from emplite.tagging import unpack_tagger
+
+STORED_BUNDLES = Path(__file__).parent / "stored_bundles"
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return shutil.copytree(default_folder(), tmp_path / "bundle")
+
+
+def edit_manifest(folder, edit):
+    manifest = json.loads((folder / MANIFEST_FILE).read_text())
+    edit(manifest)
+    (folder / MANIFEST_FILE).write_text(json.dumps(manifest))
+
+
+def test_everything_that_is_loaded_is_under_three_million_bytes():
+    names = MANIFEST_FILE, MODEL_FILE, TAGGER_FILE
+    assert sum((default_folder() / name).stat().st_size for name in names) < 3_000_000
+
+
+@pytest.mark.parametrize("name", [MANIFEST_FILE, MODEL_FILE, TAGGER_FILE])
+def test_a_damaged_or_missing_file_is_named(folder, name):
+    path = folder / name
+    path.write_bytes(path.read_bytes()[:-20])
+    with pytest.raises(BundleError, match=f"{name} is damaged"):
+        Emphasizer(folder)
+    path.unlink()
+    with pytest.raises(BundleError, match=f"cannot read .*{name}"):
+        Emphasizer(folder)
+
+
+@pytest.mark.parametrize("name", [MODEL_FILE, TAGGER_FILE])
+def test_a_foreign_file_with_the_right_hash_is_refused(folder, name):
+    (folder / name).write_bytes(b"other")
+    edit_manifest(folder, lambda m: m["files"].update({name: hashlib.sha256(b"other").hexdigest()}))
+    with pytest.raises(BundleError, match="not an EmpLite model"):
+        Emphasizer(folder)
+
+
+def test_a_later_format_asks_for_an_upgrade(folder):
+    edit_manifest(folder, lambda manifest: manifest.update(format_version=2, files=[]))
+    with pytest.raises(BundleError, match="upgrade"):
+        Emphasizer(folder)
+
+
+@pytest.mark.parametrize("stored", sorted(STORED_BUNDLES.iterdir()), ids=lambda path: path.name)
+def test_bundles_of_every_released_format_still_give_their_scores(stored):
+    expected = json.loads((stored / "expected.json").read_text(encoding="utf-8"))
+    result = Emphasizer(stored).emphasize(words=expected["words"])
+    assert probabilities(result) == close_to(expected["probabilities"])
+
+
+def test_the_fast_tagger_gives_the_tags_of_nltk(emphasizer):
+    nltk_tagger = unpack_tagger((default_folder() / TAGGER_FILE).read_bytes())
+    rng = random.Random(0)
+    words = [*emphasizer.bundle.runtime.vocabulary[:3000], "1999", "42nd", "x-ray", "zzq", "今"]
+    for _ in range(1000):
+        keys = rng.choices(words, k=rng.randint(1, 14))
+        assert emphasizer.bundle.tagger.tag(keys) == [tag for _, tag in nltk_tagger.tag(keys)]

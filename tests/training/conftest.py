@@ -1,0 +1,115 @@
+"""A tiny made-up corpus in which nouns draw the emphasis, and a tiny encoder."""
+
+import gzip
+import random
+
+import pytest
+import torch
+import transformers
+
+from emplite_training.cache import Cache
+
+WORDS = {
+    "DT": ["the", "a", "this"],
+    "JJ": ["big", "new", "warm", "quiet"],
+    "NN": ["sale", "garden", "music", "coffee", "river", "party"],
+    "VBZ": ["starts", "needs", "makes"],
+}
+MARKS = {"DT": 0, "JJ": 4, "NN": 8, "VBZ": 2, ".": 0}
+RECIPE = """
+name = "tiny"
+[data]
+glove = "glove/glove.6B.50d.top50k.txt.gz"
+slides = ["slides.txt"]
+teacher_share = 0.2
+unlabelled = [
+    {{ path = "lines.txt" }},
+    {{ generator = "patterns", limit = 20 }},
+    {{ generator = "swaps", limit = 20 }},
+    {{ generator = "splices", limit = 20 }},
+]
+[[teachers]]
+encoder = "{encoder}"
+seeds = [1, 2]
+epochs = 2
+frozen_layers = 0
+learning_rate = 5e-3
+batch_tokens = 64
+bfloat16 = false
+[network]
+word_start = "teacher"
+word_size = 8
+lstm_layers = 2
+[objective]
+state_weight = 0.1
+ranking_weight = 0.1
+ordinal_weight = 0.1
+[augment]
+hide_case = 0.2
+hide_tags = 0.2
+strip_punctuation = 0.2
+[fit]
+epochs = 4
+batch_tokens = 64
+optimizer = "muon"
+learning_rate = 0.01
+decay = true
+"""
+
+
+def sentence(rng):
+    tags = ["DT", "JJ", "NN", "VBZ", "DT", *["JJ"] * rng.randrange(3), "NN"]
+    return [(rng.choice(WORDS[tag]), tag) for tag in tags] + [(".", ".")]
+
+
+def block(prefix, words, with_tags=True):
+    return "".join(
+        f"{prefix}{index}\t{word}\tO\t0|0|9\t{MARKS[tag] / 9}\t{tag * with_tags}\t \n"
+        for index, (word, tag) in enumerate(words)
+    )
+
+
+@pytest.fixture(scope="session")
+def data(tmp_path_factory):
+    folder, rng = tmp_path_factory.mktemp("data"), random.Random(0)
+    for name, count in (("train", 120), ("dev", 20)):
+        blocks = [block(f"{'SQ'[n % 2]}_{n}_", sentence(rng)) for n in range(count)]
+        (folder / f"{name}.txt").write_text("\n".join(blocks))
+    slides = [
+        "".join(block(f"S-{n}-{line}-", sentence(rng), False) for line in range(2))
+        for n in range(30)
+    ]
+    (folder / "slides.txt").write_text("\n".join(slides))
+    lines = [" ".join(word for word, _ in sentence(rng)) for _ in range(40)]
+    (folder / "lines.txt").write_text("\n".join(lines))
+    (folder / "glove").mkdir()
+    with gzip.open(folder / "glove/glove.6B.50d.top50k.txt.gz", "wt") as file:
+        for word in (word for words in WORDS.values() for word in words):
+            print(word, *(rng.gauss() for _ in range(50)), file=file)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def encoder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("encoder")
+    special = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "."]
+    vocabulary = special + [word for words in WORDS.values() for word in words]
+    ids = {word: number for number, word in enumerate(vocabulary)}
+    transformers.BertTokenizer(vocab=ids).save_pretrained(folder)
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 16, "intermediate_size": 32, "num_attention_heads": 2}
+    config = transformers.BertConfig(vocab_size=len(ids), num_hidden_layers=2, **sizes)
+    transformers.BertModel(config).save_pretrained(folder)
+    return str(folder)
+
+
+@pytest.fixture(scope="session")
+def recipe_file(data, encoder):
+    (path := data / "tiny.toml").write_text(RECIPE.format(encoder=encoder))
+    return str(path)
+
+
+@pytest.fixture(scope="session")
+def cache(tmp_path_factory):
+    torch.set_num_threads(1)
+    return Cache(tmp_path_factory.mktemp("cache"))

@@ -1,0 +1,25 @@
+import pytest
+
+from emplite_training import metric
+from emplite_training.evaluate import evaluate
+from emplite_training.recipe import Recipe, load_recipe
+from emplite_training.splits import load_splits
+
+
+def test_the_checked_in_recipe_is_the_one_that_made_the_model(emphasizer):
+    assert Recipe(**emphasizer.bundle.manifest.training["recipe"]) == load_recipe("distilled")
+
+
+def test_the_dev_score_through_http_is_the_manifests(client, real_data):
+    dev = load_splits(real_data, load_recipe("paper").data).dev
+    answers = [client.post("/emphasize", json={"words": text.items}).json() for text in dev]
+    predicted = [[word["probability"] for word in answer["words"]] for answer in answers]
+    score = metric.score([text.probabilities for text in dev], predicted)
+    assert score == pytest.approx(client.get("/info").json()["model"]["scores"]["dev"], abs=1e-3)
+
+
+def test_every_other_score_is_the_manifests(emphasizer, real_data):
+    has_slides = (real_data / "cad21").is_dir()
+    splits = load_splits(real_data, load_recipe("distilled" if has_slides else "paper").data)
+    measured, claimed = evaluate(emphasizer, splits), emphasizer.bundle.manifest.scores
+    assert measured == pytest.approx({name: claimed[name] for name in measured}, abs=3e-3)
