@@ -51,7 +51,11 @@ def on_device(tmp_path_factory):
 
 
 @pytest.mark.parametrize(
-    "tokens", ["Do n't miss OUR Café ’ zzyzx internationalisation 50 % 🔥 !", "BIG SALE , I SAY"]
+    "tokens",
+    [
+        "Do n't miss OUR Café ’ zzyzx internationalisation 50 % 🔥 !",
+        "DREAM ON , I SAY , DREAM OF DREAMS",
+    ],
 )
 def test_onnxruntime_web_gives_the_same_outputs(on_device, emphasizer, tokens):
     bundle, tokens = emphasizer.bundle, tokens.split()

@@ -45,6 +45,13 @@ function caseId(token) {
   return /^\p{Ll}/u.test(token) ? 1 : 0;
 }
 
+const stemOf = (key) => [...key].slice(0, 4).join("");
+
+function repeatId(key, index, keys) {
+  const echo = (others) => others.map(stemOf).includes(stemOf(key)) + others.includes(key);
+  return 3 * echo(keys.slice(0, index)) + echo(keys.slice(index + 1));
+}
+
 const keys = tokens.map(keyOf);
 const cases = tokens.map(caseId);
 if (new Set([0, ...cases]).size <= 2) cases.fill(0);
@@ -56,6 +63,7 @@ const { probabilities } = await session.run({
   word_ids: tensor(keys.map((key) => wordIds.get(key) ?? 1), 1, keys.length),
   character_ids: tensor(keys.flatMap(characterIds), 1, keys.length, 12),
   case_ids: tensor(cases, 1, keys.length),
+  repeat_ids: tensor(keys.map(repeatId), 1, keys.length),
   tag_ids: tensor(keys.map(() => 0), 1, keys.length),
   lengths: tensor([keys.length], 1),
 });

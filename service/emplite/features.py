@@ -14,6 +14,7 @@ CHARACTERS_PER_TOKEN = 12
 CHARACTER_IDS = 128
 NO_CASE, LOWER, CAPITALISED, UPPER = range(4)
 CASE_IDS = 4
+REPEAT_IDS = 9
 # Id 0 means that no tag is given. Bundles depend on this order.
 TAGS = (
     "#", "$", "''", ",", "-LRB-", "-RRB-", ".", ":", "CC", "CD", "DT", "EX", "FW", "IN", "JJ",
@@ -23,9 +24,10 @@ TAGS = (
 )  # fmt: skip
 TAG_IDS = {tag: number for number, tag in enumerate(TAGS, start=1)}
 
+_STEM_LETTERS = 4
 _CACHED_TOKENS = 16_384
 _LONGEST_CACHED_TOKEN = 32
-_ROW_WIDTH = 2 + CHARACTERS_PER_TOKEN
+_ROW_WIDTH = 1 + CHARACTERS_PER_TOKEN
 _PADDING_ROW = bytes(4 * _ROW_WIDTH)
 
 Inputs = dict[str, NDArray[np.int32]]
@@ -33,10 +35,11 @@ Inputs = dict[str, NDArray[np.int32]]
 
 class TokenFeatures(NamedTuple):
     key: str
+    stem: str
     known: bool
     case: int
     row: bytes
-    """The word id, the case id and the character ids, as 32-bit integers."""
+    """The word id and the character ids, as 32-bit integers."""
 
 
 def token_key(token: str) -> str:
@@ -63,6 +66,18 @@ def character_ids(key: str) -> list[int]:
     return ids + [PADDING] * (CHARACTERS_PER_TOKEN - len(ids))
 
 
+def repeat_ids(keys: tuple[str, ...], stems: tuple[str, ...]) -> list[int]:
+    """3 × before + after, where each is 2 for the same key, 1 for the same stem, or else 0."""
+    ids = [0] * len(keys)
+    if len(set(stems)) < len(stems):
+        for index, stem in enumerate(stems):
+            if stems.count(stem) > 1:
+                before = (stem in stems[:index]) + (keys[index] in keys[:index])
+                after = (stem in stems[index + 1 :]) + (keys[index] in keys[index + 1 :])
+                ids[index] = 3 * before + after
+    return ids
+
+
 class Featurizer:
     def __init__(self, vocabulary: Sequence[str]) -> None:
         self._word_ids = {word: number for number, word in enumerate(vocabulary, FIRST_WORD_ID)}
@@ -75,8 +90,8 @@ class Featurizer:
     def _describe(self, token: str) -> TokenFeatures:
         key, case = token_key(token), case_id(token)
         word_id = self._word_ids.get(key, UNKNOWN)
-        row = array("i", [word_id, case, *character_ids(key)]).tobytes()
-        return TokenFeatures(key, word_id != UNKNOWN, case, row)
+        row = array("i", [word_id, *character_ids(key)]).tobytes()
+        return TokenFeatures(key, key[:_STEM_LETTERS], word_id != UNKNOWN, case, row)
 
 
 def network_inputs(
@@ -86,23 +101,29 @@ def network_inputs(
     lengths = [len(text) for text in texts]
     width = max(lengths)
     rows: list[bytes] = []
-    tag_ids, one_style = [], []
-    for index, (text, text_tags) in enumerate(zip(texts, tags, strict=True)):
-        _, _, cases, text_rows = zip(*text, strict=True)
-        rows += text_rows
-        rows.append(_PADDING_ROW * (width - len(text)))
-        tag_ids += [TAG_IDS[tag] for tag in text_tags] + [PADDING] * (width - len(text))
-        if len({NO_CASE, *cases}) <= 2:
-            one_style.append(index)
-    table = np.frombuffer(b"".join(rows), np.int32).reshape(len(texts), width, _ROW_WIDTH)
-    case_ids = table[:, :, 1].copy()
-    # In a text written all in one style, case singles out no word; so the styles score alike.
-    for index in one_style:
-        case_ids[index] = NO_CASE
+    case_ids: list[int] = []
+    repeats: list[int] = []
+    tag_ids: list[int] = []
+    for text, text_tags in zip(texts, tags, strict=True):
+        keys, stems, _, cases, text_rows = zip(*text, strict=True)
+        padding = [PADDING] * (width - len(text))
+        rows += (*text_rows, _PADDING_ROW * len(padding))
+        # In a text written all in one style, case singles out no word; so the styles score alike.
+        case_ids += (*cases, *padding) if len({NO_CASE, *cases}) > 2 else [NO_CASE] * width
+        repeats += repeat_ids(keys, stems) + padding
+        tag_ids += (*map(TAG_IDS.__getitem__, text_tags), *padding)
+    shape = len(texts), width
+    table = np.frombuffer(b"".join(rows), np.int32).reshape(*shape, _ROW_WIDTH)
+    small = (
+        np.frombuffer(bytes(case_ids + repeats + tag_ids), np.uint8)
+        .astype(np.int32)
+        .reshape(3, *shape)
+    )
     return {
         "word_ids": table[:, :, 0].copy(),
-        "character_ids": table[:, :, 2:].copy(),
-        "case_ids": case_ids,
-        "tag_ids": np.array(tag_ids, np.int32).reshape(len(texts), width),
+        "character_ids": table[:, :, 1:].copy(),
+        "case_ids": small[0],
+        "repeat_ids": small[1],
+        "tag_ids": small[2],
         "lengths": np.array(lengths, np.int32),
     }

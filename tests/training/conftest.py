@@ -40,6 +40,8 @@ bfloat16 = false
 word_start = "teacher"
 word_size = 8
 lstm_layers = 2
+repeat_size = 2
+self_attention_size = 4
 [objective]
 state_weight = 0.1
 ranking_weight = 0.1

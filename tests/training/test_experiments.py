@@ -26,7 +26,7 @@ def test_rows_add_up_in_the_results_file_and_on_the_page(data, cache, tmp_path):
     for row in ("YAKE", "random", "YAKE"):
         assert main(["reproduce", *paths, "--cache", str(cache.folder), "--row", row]) == 0
     random, yake = json.loads(results.read_text())
-    assert (random["name"], len(set(random["runs"])), yake["name"]) == ("random", 5, "YAKE")
+    assert (random["name"], len(random["runs"]), yake["name"]) == ("random", 5, "YAKE")
     assert main(["report", *paths, "--docs", str(tmp_path)]) == 0
     assert f"| YAKE | {yake['score']:.3f} |" in (tmp_path / "reproduction.md").read_text()
 

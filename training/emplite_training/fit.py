@@ -110,7 +110,8 @@ def _optimizers(model: nn.Module, settings: FitSettings) -> list[torch.optim.Opt
         return [torch.optim.RMSprop(named.values(), alpha=0.9, eps=1e-6, weight_decay=decay)]
     optimizers: list[torch.optim.Optimizer] = []
     if settings.optimizer == "muon":
-        names = [name for name in named if name.startswith("network.lstm.weight")]
+        inner = ("network.lstms.", "network.self_attention.")
+        names = [name for name in named if name.startswith(inner) and named[name].dim() == 2]
         matrices = [named.pop(name) for name in names]
         optimizers.append(
             torch.optim.Muon(matrices, weight_decay=decay, adjust_lr_fn="match_rms_adamw")

@@ -17,7 +17,8 @@ from torch import Tensor, nn
 
 from emplite.features import CHARACTERS_PER_TOKEN
 from emplite.runtime import VOCABULARY_KEY
-from emplite_training.networks import CharacterEncoder, Network
+from emplite_training.layers import BiLstm, CharacterEncoder, SelfAttention
+from emplite_training.networks import Network
 from emplite_training.objectives import CLASS_WEIGHTS, Objective
 
 _OPSET, _IR_VERSION = 17, 8
@@ -74,23 +75,24 @@ class _Graph:
 
     def bilstm(self, lstm: nn.LSTM, values: str, lengths: str, *, to_batch_first: bool) -> str:
         """`values` has time as its first axis."""
-        for layer in range(lstm.num_layers):
-            weights = [
-                self.reshape(self.weight(rows), 2, -1, rows.shape[1])
-                for rows in (_gates(lstm, f"weight_{kind}_l{layer}") for kind in ("ih", "hh"))
-            ]
-            biases = [_gates(lstm, f"bias_{kind}_l{layer}").view(2, -1) for kind in ("ih", "hh")]
-            states = self.node(
-                "LSTM",
-                *(values, *weights, self.constant(torch.cat(biases, 1)), lengths),
-                direction="bidirectional",
-                hidden_size=lstm.hidden_size,
-            )
-            swap = to_batch_first and layer == lstm.num_layers - 1
-            values = self.reshape(
-                self.permute(states, *((2, 0) if swap else (0, 2)), 1, 3), 0, 0, -1
-            )
-        return values
+        weights = [
+            self.reshape(self.weight(rows), 2, -1, rows.shape[1])
+            for rows in (_gates(lstm, f"weight_{kind}_l0") for kind in ("ih", "hh"))
+        ]
+        biases = [_gates(lstm, f"bias_{kind}_l0").view(2, -1) for kind in ("ih", "hh")]
+        states = self.node(
+            "LSTM",
+            *(values, *weights, self.constant(torch.cat(biases, 1)), lengths),
+            direction="bidirectional",
+            hidden_size=lstm.hidden_size,
+        )
+        order = (2, 0, 1, 3) if to_batch_first else (0, 2, 1, 3)
+        return self.reshape(self.permute(states, *order), 0, 0, -1)
+
+    def softmax(self, scores: str, present: str) -> str:
+        """Over the last axis, with no weight on padding."""
+        masked = self.node("Where", present, scores, self.constant(torch.tensor(-1e9)))
+        return self.node("Softmax", masked, axis=-1)
 
 
 @torch.no_grad()
@@ -104,10 +106,10 @@ def build_model(network: Network, objective: Objective, vocabulary: Sequence[str
         parts.append(_spelling(graph, network.characters, ids, parts[0]))
     if network.cases:
         parts.append(graph.embed(network.cases, graph.input("case_ids", "batch", "tokens")))
-    inputs = graph.permute(graph.node("Concat", *parts, axis=2), 1, 0, 2)
-    joined = graph.bilstm(
-        network.lstm, inputs, graph.input("lengths", "batch"), to_batch_first=True
-    )
+    if network.repeats:
+        parts.append(graph.embed(network.repeats, graph.input("repeat_ids", "batch", "tokens")))
+    present = graph.node("Cast", word_ids, to=TensorProto.BOOL)
+    joined = _recur(graph, network, graph.node("Concat", *parts, axis=2), present)
     if network.tags:
         tags = graph.embed(network.tags, graph.input("tag_ids", "batch", "tokens"))
         joined = graph.node("Concat", joined, tags, axis=2)
@@ -116,9 +118,8 @@ def build_model(network: Network, objective: Objective, vocabulary: Sequence[str
         energies = graph.reshape(
             graph.linear(network.attention, graph.node("Tanh", joined)), 0, 1, -1
         )
-        present = graph.reshape(graph.node("Cast", word_ids, to=TensorProto.BOOL), 0, 1, -1)
-        masked = graph.node("Where", present, energies, graph.constant(torch.tensor(-1e9)))
-        summary = graph.node("MatMul", graph.node("Softmax", masked, axis=2), joined)
+        weights = graph.softmax(energies, graph.reshape(present, 0, 1, -1))
+        summary = graph.node("MatMul", weights, joined)
         hidden = graph.node("Add", hidden, graph.linear(network.context, summary))
     if network.output:
         hidden = graph.linear(network.output, graph.node("Relu", hidden))
@@ -137,6 +138,37 @@ def build_model(network: Network, objective: Objective, vocabulary: Sequence[str
     helper.set_model_props(model, {VOCABULARY_KEY: "\n".join(vocabulary)})
     onnx.checker.check_model(model, full_check=True)
     return bytes(model.SerializeToString())
+
+
+def _recur(graph: _Graph, network: Network, inputs: str, present: str) -> str:
+    lengths = graph.input("lengths", "batch")
+    states = inputs = graph.permute(inputs, 1, 0, 2)
+    for layer in network.lstms:
+        assert isinstance(layer, BiLstm)
+        is_last = layer is network.lstms[-1]
+        if network.self_attention and is_last:
+            seen = graph.node("Concat", states, inputs, axis=2)
+            found = _self_attention(graph, network.self_attention, seen, present)
+            states = graph.node("Concat", states, found, axis=2)
+        states = graph.bilstm(layer.lstm, states, lengths, to_batch_first=is_last)
+    return states
+
+
+def _self_attention(graph: _Graph, layer: SelfAttention, values: str, present: str) -> str:
+    projected = graph.reshape(graph.linear(layer.projection, values), 0, 0, -1, layer.head_size)
+    queries, keys, contents = names = ["queries", "keys", "contents"]
+    graph.nodes.append(
+        helper.make_node("Split", [graph.permute(projected, 1, 2, 0, 3)], names, axis=1)
+    )
+    scores = graph.node("MatMul", queries, graph.permute(keys, 0, 1, 3, 2))
+    scores = graph.node("Mul", scores, graph.constant(torch.tensor(layer.scale)))
+    off_diagonal = [
+        graph.node("Trilu", scores, graph.constant(np.array(side)), upper=int(side > 0))
+        for side in (1, -1)
+    ]
+    weights = graph.softmax(graph.node("Add", *off_diagonal), graph.reshape(present, 0, 1, 1, -1))
+    found = graph.node("MatMul", weights, contents)
+    return graph.reshape(graph.permute(found, 2, 0, 1, 3), 0, 0, -1)
 
 
 def _gates(lstm: nn.LSTM, name: str) -> Tensor:

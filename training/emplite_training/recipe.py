@@ -95,8 +95,12 @@ class NetworkSettings(_Settings):
     character_widths: list[Literal[1, 3, 5, 7]] = Field(default=[3, 5], min_length=1)
     character_filters: PositiveInt = 16
     case_size: NonNegativeInt = 4
+    repeat_size: NonNegativeInt = 0
+    """An embedding of whether the word, or one like it, stands earlier or later in the text."""
     lstm_size: PositiveInt = 16
     lstm_layers: PositiveInt = 1
+    self_attention_size: int = Field(default=0, ge=0, multiple_of=2)
+    """Token-to-token attention before the last BiLSTM layer, in two heads."""
     tag_size: NonNegativeInt = 16
     attention: bool = True
     dense_size: NonNegativeInt = 12
