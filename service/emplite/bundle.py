@@ -49,9 +49,9 @@ def load_bundle(folder: str | os.PathLike[str] | None = None) -> Bundle:
     manifest = read_manifest(folder)
     model, tagger = (_read_checked(folder, name, manifest) for name in (MODEL_FILE, TAGGER_FILE))
     try:
+        fast_tagger = Tagger(unpack_tagger(tagger))  # first, so that its scratch memory is reused
         runtime = Runtime(model)
         featurizer = Featurizer(runtime.vocabulary)
-        fast_tagger = Tagger(unpack_tagger(tagger))
         # The last word has the highest id, so this also shows that table and vocabulary agree.
         trial = featurizer.describe(["Ready", runtime.vocabulary[-1]])
         runtime.score([trial], [fast_tagger.tag([token.key for token in trial])])

@@ -132,9 +132,16 @@ class Emphasizer:
     ) -> Result:
         text, _, options = query
         words = [
-            Word(text[start:end], start, end, tags[first], max(scores[first:stop]), False)
-            if first < stop
-            else Word(text[start:end], start, end, None, 0.0, False)
+            Word(text[start:end], start, end, tags[first], scores[first], False)
+            if stop - first == 1
+            else Word(
+                text[start:end],
+                start,
+                end,
+                tags[first] if first < stop else None,
+                max(scores[first:stop], default=0.0),
+                False,
+            )
             for start, end, first, stop, _ in tokenized.words
         ]
         probabilities = [word.probability for word in words]

@@ -1,6 +1,7 @@
 """Turn tokens into the network's inputs. docs/on-device.md specifies the same rules."""
 
 import unicodedata
+import zlib
 from array import array
 from collections.abc import Sequence
 from functools import lru_cache
@@ -25,21 +26,18 @@ TAGS = (
 TAG_IDS = {tag: number for number, tag in enumerate(TAGS, start=1)}
 
 _STEM_LETTERS = 4
-_CACHED_TOKENS = 16_384
+_CACHED_TOKENS = 12_000
 _LONGEST_CACHED_TOKEN = 32
-_ROW_WIDTH = 1 + CHARACTERS_PER_TOKEN
-_PADDING_ROW = bytes(4 * _ROW_WIDTH)
+_ROW_WIDTH = 4 + CHARACTERS_PER_TOKEN
 
 Inputs = dict[str, NDArray[np.int32]]
 
 
 class TokenFeatures(NamedTuple):
     key: str
-    stem: str
     known: bool
-    case: int
     row: bytes
-    """The word id and the character ids, as 32-bit integers."""
+    """32-bit integers: word id, case id, checksums of the stem and the key, character ids."""
 
 
 def token_key(token: str) -> str:
@@ -66,64 +64,52 @@ def character_ids(key: str) -> list[int]:
     return ids + [PADDING] * (CHARACTERS_PER_TOKEN - len(ids))
 
 
-def repeat_ids(keys: tuple[str, ...], stems: tuple[str, ...]) -> list[int]:
-    """3 × before + after, where each is 2 for the same key, 1 for the same stem, or else 0."""
-    ids = [0] * len(keys)
-    if len(set(stems)) < len(stems):
-        for index, stem in enumerate(stems):
-            if stems.count(stem) > 1:
-                before = (stem in stems[:index]) + (keys[index] in keys[:index])
-                after = (stem in stems[index + 1 :]) + (keys[index] in keys[index + 1 :])
-                ids[index] = 3 * before + after
-    return ids
-
-
 class Featurizer:
     def __init__(self, vocabulary: Sequence[str]) -> None:
         self._word_ids = {word: number for number, word in enumerate(vocabulary, FIRST_WORD_ID)}
         self._cached = lru_cache(_CACHED_TOKENS)(self._describe)
 
     def describe(self, tokens: Sequence[str]) -> list[TokenFeatures]:
-        cached, fresh = self._cached, self._describe
-        return [cached(t) if len(t) <= _LONGEST_CACHED_TOKEN else fresh(t) for t in tokens]
+        short = max(map(len, tokens), default=0) <= _LONGEST_CACHED_TOKEN
+        return list(map(self._cached if short else self._describe, tokens))
 
     def _describe(self, token: str) -> TokenFeatures:
-        key, case = token_key(token), case_id(token)
+        key = token_key(token)
         word_id = self._word_ids.get(key, UNKNOWN)
-        row = array("i", [word_id, *character_ids(key)]).tobytes()
-        return TokenFeatures(key, key[:_STEM_LETTERS], word_id != UNKNOWN, case, row)
+        checksums = zlib.crc32(key[:_STEM_LETTERS].encode()), zlib.crc32(key.encode())
+        row = array("I", [word_id, case_id(token), *checksums, *character_ids(key)])
+        return TokenFeatures(key, word_id != UNKNOWN, row.tobytes())
 
 
 def network_inputs(
     texts: Sequence[Sequence[TokenFeatures]], tags: Sequence[Sequence[str]]
 ) -> Inputs:
     """Pad a batch of texts to the longest of them."""
-    lengths = [len(text) for text in texts]
-    width = max(lengths)
-    rows: list[bytes] = []
-    case_ids: list[int] = []
-    repeats: list[int] = []
-    tag_ids: list[int] = []
-    for text, text_tags in zip(texts, tags, strict=True):
-        keys, stems, _, cases, text_rows = zip(*text, strict=True)
-        padding = [PADDING] * (width - len(text))
-        rows += (*text_rows, _PADDING_ROW * len(padding))
-        # In a text written all in one style, case singles out no word; so the styles score alike.
-        case_ids += (*cases, *padding) if len({NO_CASE, *cases}) > 2 else [NO_CASE] * width
-        repeats += repeat_ids(keys, stems) + padding
-        tag_ids += (*map(TAG_IDS.__getitem__, text_tags), *padding)
-    shape = len(texts), width
-    table = np.frombuffer(b"".join(rows), np.int32).reshape(*shape, _ROW_WIDTH)
-    small = (
-        np.frombuffer(bytes(case_ids + repeats + tag_ids), np.uint8)
-        .astype(np.int32)
-        .reshape(3, *shape)
-    )
+    lengths = np.array([len(text) for text in texts], np.int32)
+    present = np.arange(lengths.max()) < lengths[:, None]
+    rows = b"".join([token.row for text in texts for token in text])
+    table = np.zeros((*present.shape, _ROW_WIDTH), np.int32)
+    table[present] = np.frombuffer(rows, np.int32).reshape(-1, _ROW_WIDTH)
+    word_ids, case_ids, stems, keys = table[:, :, :4].transpose(2, 0, 1).copy()
+    tag_ids = np.zeros_like(word_ids)
+    tag_ids[present] = [TAG_IDS[tag] for text in tags for tag in text]
+    # In a text written all in one style, case singles out no word; so the styles score alike.
+    case_ids *= ((case_ids != NO_CASE) & (case_ids != case_ids.max(1)[:, None])).any(1)[:, None]
     return {
-        "word_ids": table[:, :, 0].copy(),
-        "character_ids": table[:, :, 1:].copy(),
-        "case_ids": small[0],
-        "repeat_ids": small[1],
-        "tag_ids": small[2],
-        "lengths": np.array(lengths, np.int32),
+        "word_ids": word_ids,
+        "character_ids": table[:, :, 4:].copy(),
+        "case_ids": case_ids,
+        "repeat_ids": _repeat_ids(stems, keys),
+        "tag_ids": tag_ids,
+        "lengths": lengths,
     }
+
+
+def _repeat_ids(stems: NDArray[np.int32], keys: NDArray[np.int32]) -> NDArray[np.int32]:
+    """3 × before + after, where each is 2 for the same key, 1 for the same stem, or else 0."""
+    # Texts go on the last axis, so that each NumPy loop runs over the whole batch.
+    stems, keys = stems.T.copy(), keys.T.copy()
+    echoes = np.add(stems[:, None] == stems, keys[:, None] == keys, dtype=np.int8)
+    echoes *= np.tri(len(stems), k=-1, dtype=np.int8)[:, :, None]
+    ids: NDArray[np.int32] = (3 * echoes.max(1) + echoes.max(0)).T.astype(np.int32, order="C")
+    return ids

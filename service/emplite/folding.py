@@ -32,7 +32,8 @@ def fold(text: str) -> tuple[str, tuple[Sequence[int], Sequence[int]] | None]:
 
     The offsets are None where every character kept its place.
     """
-    text = text.translate(_ONE_FOR_ONE)
+    if not (text.isascii() and text.isprintable()) or "`" in text:
+        text = text.translate(_ONE_FOR_ONE)
     if text.isascii():
         return text, None
     pieces: list[str] = []

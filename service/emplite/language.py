@@ -12,15 +12,22 @@ _MIN_UNKNOWN_WORDS = 3  # a name or two is no sign of another language
 
 
 def language_warnings(tokens: Sequence[TokenFeatures]) -> list[Notice]:
-    words = [token for token in tokens if token.key.replace("'", "").isalpha()]
-    unknown = [token for token in words if not token.known]
+    unknown = [token for token in tokens if not token.known]
     if _is_mostly_another_script("".join([token.key for token in tokens])):
         cause = "in another script"
-    elif len(unknown) >= _MIN_UNKNOWN_WORDS and 2 * len(unknown) >= len(words):
+    elif len(unknown) >= _MIN_UNKNOWN_WORDS and _is_mostly_unknown(unknown, tokens):
         cause = "words that the model does not know"
     else:
         return []
     return [Notice("not_english", f"The text is mostly {cause}, so the scores mean little.")]
+
+
+def _is_mostly_unknown(unknown: Sequence[TokenFeatures], tokens: Sequence[TokenFeatures]) -> bool:
+    """Numbers, tags and links belong to no language, so only plain words count."""
+    strange, words = (
+        sum(token.key.replace("'", "").isalpha() for token in group) for group in (unknown, tokens)
+    )
+    return strange >= max(_MIN_UNKNOWN_WORDS, words / 2)
 
 
 def _is_mostly_another_script(text: str) -> bool:

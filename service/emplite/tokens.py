@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import regex
@@ -36,7 +37,7 @@ _URL_TAIL = rf"(?:[.,;:!?'*]*+(?:{_URL_CHARACTER}|\([^()<>\"]{{0,99}}+\)|\[[^][<
 _DOMAINS = "com|org|net|edu|gov|io|co|ai|app|dev|info|biz|tv|fm|ly|xyz|uk|de|fr|ca|au|eu|nl|nz"
 _ABBREVIATIONS = (
     "mr|mrs|ms|dr|prof|st|mt|jr|sr|vs|etc|inc|co|corp|ltd|ave|blvd|dept|approx|ph\\.d"
-    "|jan|feb|apr|aug|sept?|oct|nov|dec"
+    "|jan|feb|apr|aug|sep|sept|oct|nov|dec"
 )
 # Every repeat that can fail and be tried again from the next word is bounded.
 _PIECE = regex.compile(
@@ -69,27 +70,37 @@ _REPEATED_MARKS = {".": "...", "-": "--", "'": '"'}
 _TREEBANK_BRACKETS = {
     "-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}",
 }  # fmt: skip
+_ENDINGS = frozenset(",.!?:;")
+_NOT_PLAIN = _FUSED | frozenset(_ABBREVIATIONS.split("|"))
+_CACHED_CHUNKS = 4096
+_LONGEST_CACHED_CHUNK = 24
+_slot = partial(tuple.__new__, WordSlot)  # skips a named tuple's constructor, which is Python
 
 
 def tokenize(text: str) -> Tokenized:
     folded, origins = fold(text)
-    result = Tokenized()
-    tokens, words = result.tokens, result.words
+    tokens: list[str] = []
+    words: list[WordSlot] = []
+    line_starts = []
     position = 0
     for line in folded.split("\n"):
         if tokens:
-            result.line_starts.append(len(tokens))
+            line_starts.append(len(tokens))
         for chunk in line.split(" "):
-            first = len(tokens)
-            if chunk.isalpha() and chunk.lower() not in _FUSED:  # the usual case needs no pattern
-                tokens.append(chunk)
-                words.append(WordSlot(position, position + len(chunk), first, first + 1, True))
+            first, size = len(tokens), len(chunk)
+            # A plain word, alone or with one mark after it, needs no pattern.
+            plain = chunk[:-1] if chunk[-1:] in _ENDINGS else chunk
+            if plain.isalpha() and plain.lower() not in _NOT_PLAIN:
+                tokens += (chunk,) if plain is chunk else (plain, chunk[-1])
+                words.append(_slot((position, position + len(plain), first, first + 1, True)))
             elif chunk:
-                _add_chunk(result, chunk, position)
-            position += len(chunk) + 1
-    if origins:
-        result.words = list(_relocate(words, *origins))
-    return result
+                inner = _cached_split(chunk) if size <= _LONGEST_CACHED_CHUNK else _split(chunk)
+                tokens += inner.tokens
+                for start, end, begin, stop, selectable in inner.words:
+                    moved = position + start, position + end, first + begin, first + stop
+                    words.append(_slot((*moved, selectable)))
+            position += size + 1
+    return Tokenized(tokens, list(_relocate(words, *origins)) if origins else words, line_starts)
 
 
 def tokenize_items(items: Sequence[str]) -> Tokenized:
@@ -114,26 +125,26 @@ def tokenize_items(items: Sequence[str]) -> Tokenized:
     return result
 
 
-def _add_chunk(result: Tokenized, chunk: str, position: int) -> None:
-    """Add a run of characters that has no space in it."""
-    tokens, words = result.tokens, result.words
+def _split(chunk: str) -> Tokenized:
+    """Tokenise a run of characters that has no space in it."""
     if chunk.lower() in _CLITICS:
-        words.append(WordSlot(position, position + len(chunk), len(tokens), len(tokens) + 1, True))
-        tokens.append(chunk)
-        return
+        return Tokenized([chunk], [WordSlot(0, len(chunk), 0, 1, True)])
+    result = Tokenized()
+    tokens = result.tokens
     for match in _PIECE.finditer(chunk):
         piece, kind = match[0], match.lastgroup
         if kind in ("word", "link"):
             first = len(tokens)
             tokens += _split_word(piece) if kind == "word" else (piece,)
-            start, end = match.span()
-            words.append(
-                WordSlot(position + start, position + end, first, len(tokens), kind == "word")
-            )
+            result.words.append(WordSlot(*match.span(), first, len(tokens), kind == "word"))
         elif piece[0] == "—":
             tokens.append("--")
         else:
             tokens.append(_REPEATED_MARKS.get(piece[0], piece[0]) if len(piece) > 1 else piece)
+    return result
+
+
+_cached_split = lru_cache(_CACHED_CHUNKS)(_split)
 
 
 def _split_word(word: str) -> Sequence[str]:

@@ -61,6 +61,15 @@ class _Graph:
     def embed(self, table: nn.Embedding, ids: str) -> str:
         return self.node("Gather", self.weight(table.weight), ids)
 
+    def embed_large(self, table: nn.Embedding, ids: str) -> str:
+        """Only the rows that are looked up become floats, so the table stays small in memory."""
+        values, scales = quantise(table.weight)
+        rows = self.node(
+            "Cast", self.node("Gather", self.constant(values), ids), to=TensorProto.FLOAT
+        )
+        scale_table = self.node("Cast", self.constant(scales), to=TensorProto.FLOAT)
+        return self.node("Mul", rows, self.node("Gather", scale_table, ids))
+
     def linear(self, layer: nn.Linear, values: str) -> str:
         product = self.node("MatMul", values, self.node("Transpose", self.weight(layer.weight)))
         return (
@@ -100,7 +109,7 @@ def build_model(network: Network, objective: Objective, vocabulary: Sequence[str
     assert network.words, "a network on a frozen encoder cannot be exported"
     graph = _Graph()
     word_ids = graph.input("word_ids", "batch", "tokens")
-    parts = [graph.embed(network.words.table, word_ids)]
+    parts = [graph.embed_large(network.words.table, word_ids)]
     if network.characters:
         ids = graph.input("character_ids", "batch", "tokens", CHARACTERS_PER_TOKEN)
         parts.append(_spelling(graph, network.characters, ids, parts[0]))
@@ -195,12 +204,12 @@ def _spelling(graph: _Graph, encoder: CharacterEncoder, ids: str, word_vectors: 
     ]
     maps = graph.node(
         "Conv",
-        graph.permute(characters, 0, 3, 2, 1),
-        graph.weight(torch.cat(kernels)[..., None]),
+        graph.permute(characters, 0, 3, 1, 2),
+        graph.weight(torch.cat(kernels)[:, :, None]),
         graph.constant(torch.cat([layer.get_parameter("bias") for layer in layers])),
-        pads=[reach, 0, reach, 0],
+        pads=[0, reach, 0, reach],
     )
-    pooled = graph.node("ReduceMax", maps, axes=[2], keepdims=0)
+    pooled = graph.node("ReduceMax", maps, axes=[3], keepdims=0)
     return graph.node("Relu", graph.permute(pooled, 0, 2, 1))
 
 

@@ -68,6 +68,9 @@ class TaggerSettings(_Settings):
     lines: PositiveInt = 20_000
     iterations: PositiveInt = 4
     min_weight: NonNegativeFloat = 0.4
+    sure_count: PositiveInt = 5
+    sure_share: Share = 1
+    """A word that has one tag this often, and this share of the time, always gets it: faster."""
 
 
 class TeacherSettings(_Settings):

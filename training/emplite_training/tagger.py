@@ -22,7 +22,6 @@ Sentence = list[tuple[str, str]]
 
 _WEIGHT_STEPS = 5
 _CORPUS_REPEATS = 2
-_MIN_SURE_COUNT = 5
 _STOCK_NAMES = {"(": "-LRB-", ")": "-RRB-"}
 
 
@@ -67,7 +66,7 @@ def _train(
     random.seed(0)  # NLTK shuffles with the global generator
     random.shuffle(sentences)
     tagger = PerceptronTagger(load=False)
-    tagger.tagdict = _unambiguous_words(sentences)
+    tagger.tagdict = _sure_words(sentences, settings)
     tagger.train(sentences, nr_iter=settings.iterations)
     pruned = {
         feature: {
@@ -81,16 +80,16 @@ def _train(
     path.write_bytes(pack_tagger(tagger))
 
 
-def _unambiguous_words(sentences: Sequence[Sentence]) -> dict[str, str]:
+def _sure_words(sentences: Sequence[Sentence], settings: TaggerSettings) -> dict[str, str]:
     """Words that skip the perceptron. NLTK's own list takes only those seen 20 times."""
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for sentence in sentences:
         for key, tag in sentence:
             counts[key][tag] += 1
     return {
-        key: next(iter(tags))
+        key: tags.most_common(1)[0][0]
         for key, tags in counts.items()
-        if len(tags) == 1 and tags.total() >= _MIN_SURE_COUNT
+        if max(tags.values()) >= max(settings.sure_count, settings.sure_share * tags.total())
     }
 
 

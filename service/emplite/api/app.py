@@ -14,7 +14,7 @@ from starlette.routing import Route
 
 from emplite.api.answers import Answerer
 from emplite.api.cors import Cors
-from emplite.api.endpoint import BATCH_PATH, SINGLE_PATH, ScoringEndpoint
+from emplite.api.endpoint import BATCH_PATH, SINGLE_PATH, ScoringEndpoint, Shortcut
 from emplite.api.metrics import Metrics
 from emplite.api.observation import Observation
 from emplite.api.openapi import describe_scoring
@@ -65,6 +65,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     add_pages(app)
     describe_scoring(app.openapi(), emphasizer, settings)
 
+    app.add_middleware(Shortcut, endpoint=endpoint)
     if settings.cors_origins:
         app.add_middleware(Cors, origins=settings.cors_origins)
     app.add_middleware(

@@ -1,11 +1,11 @@
-"""The two POST routes, as a plain ASGI application: FastAPI's layers cost as much as scoring."""
+"""The two POST routes, as a plain ASGI application: FastAPI's parsing and layers cost too much."""
 
 import asyncio
 import hashlib
 import hmac
 
 from starlette.requests import ClientDisconnect
-from starlette.types import Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from emplite.api.answers import Job
 from emplite.api.bodies import body_type
@@ -88,3 +88,14 @@ class ScoringEndpoint:
     def _check_size(self, size: int) -> None:
         if size > (limit := self._settings.max_body_bytes):
             raise InputError(f"the body is over the limit of {limit:,} bytes", "body_too_large")
+
+
+class Shortcut:
+    """Middleware that takes scoring requests past the framework's inner layers and its router."""
+
+    def __init__(self, app: ASGIApp, endpoint: ScoringEndpoint) -> None:
+        self._app, self._endpoint = app, endpoint
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        scores = scope.get("method") == "POST" and scope["path"] in (SINGLE_PATH, BATCH_PATH)
+        await (self._endpoint if scores else self._app)(scope, receive, send)

@@ -1,5 +1,6 @@
 """JSON Lines on standard error. Nothing here is ever given a text, a raw path or a query."""
 
+import asyncio
 import logging
 import sys
 import traceback
@@ -9,6 +10,7 @@ from typing import Any
 
 import orjson
 
+_LINES_PER_WRITE = 16  # under a pipe's atomic 4 KiB, so that workers' lines never interleave
 _TIME_AND_NEWLINE = orjson.OPT_UTC_Z | orjson.OPT_APPEND_NEWLINE
 
 
@@ -17,10 +19,22 @@ def log_line(level: str, message: str, **fields: object) -> str:
     return orjson.dumps(entry, default=str, option=_TIME_AND_NEWLINE).decode()
 
 
-def log_request(**fields: object) -> None:
-    """Written directly: the logging module would cost a tenth of a request."""
-    with suppress(OSError):  # a full disk must not fail the request
-        sys.stderr.write(log_line("info", "request", **fields))
+class RequestLog:
+    """Writes once for each turn of the event loop; `logging` would cost a tenth of a request."""
+
+    def __init__(self) -> None:
+        self._lines: list[str] = []
+
+    def add(self, **fields: object) -> None:
+        if not self._lines:
+            asyncio.get_running_loop().call_soon(self._flush)
+        self._lines.append(log_line("info", "request", **fields))
+
+    def _flush(self) -> None:
+        lines, self._lines = self._lines, []
+        with suppress(OSError):  # a full disk must not stop the service
+            for start in range(0, len(lines), _LINES_PER_WRITE):
+                sys.stderr.write("".join(lines[start : start + _LINES_PER_WRITE]))
 
 
 class JsonFormatter(logging.Formatter):

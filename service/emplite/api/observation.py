@@ -7,7 +7,7 @@ from time import perf_counter
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from emplite.api.logs import log_request
+from emplite.api.logs import RequestLog
 from emplite.api.metrics import Metrics
 from emplite.api.problems import problem_response
 
@@ -22,7 +22,8 @@ class Observation:
         self, app: ASGIApp, metrics: Metrics, routes: frozenset[str], log_requests: bool
     ) -> None:
         self._app, self._metrics = app, metrics
-        self._routes, self._log_requests = routes, log_requests
+        self._routes = routes
+        self._log = RequestLog() if log_requests else None
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -54,8 +55,8 @@ class Observation:
         finally:
             seconds = perf_counter() - started
             self._metrics.observe_request(route, status, seconds)
-            if self._log_requests:
-                log_request(
+            if self._log:
+                self._log.add(
                     request_id=request_id,
                     method=scope["method"],
                     route=route,
