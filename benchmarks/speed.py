@@ -21,8 +21,8 @@ from emplite.queries import Options, Query
 from emplite_training.errors import TrainingError
 from emplite_training.unlabelled import read_plain_lines
 
-_BATCH = 64
-_TEXTS_PER_TURN = 32 * _BATCH
+_BATCH = 256
+_TEXTS_PER_TURN = 8 * _BATCH
 _HOSTILE_UNITS = (
     "go.",
     "a,",

@@ -89,6 +89,12 @@ def test_errors_name_the_cause_and_never_the_text(client, body, content_type, st
     assert "secret" not in detail
 
 
+@pytest.mark.parametrize("body", ['{"text": "Big sale",}', "'{text:Big sale}'"])
+def test_broken_json_that_passes_as_text_gets_a_warning(client, body):
+    result = post(client, body, FORM).json()
+    assert (result["text"], result["warnings"][-1]["code"]) == (body, "not_json")
+
+
 def test_a_long_field_name_is_cut(client):
     response = client.post("/emphasize", json={"text": "a", "x" * 5000: 1})
     assert len(assert_problem(response, 422, "invalid_request")) < 150

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from emplite.api.bodies import BodyType, read_fields
+from emplite.api.bodies import BodyType, body_warnings, read_fields
 from emplite.api.problems import problem_json
 from emplite.api.settings import Limits
 from emplite.emphasizer import Emphasizer, Measurement
@@ -48,7 +48,9 @@ class Answerer:
                 ]
                 answers.append(b'{"results":[%b]}' % b",".join(parts))
             else:
-                answers.append(next(results).to_json())
+                result = next(results)
+                result.warnings += body_warnings(job.body_type, result.text)
+                answers.append(result.to_json())
         return answers
 
     def _parse(self, job: Job) -> list[Query | InputError] | InputError:

@@ -12,11 +12,13 @@ from urllib.parse import parse_qsl
 from emplite.charsets import choose_encoding, codec_for
 from emplite.errors import InputError
 from emplite.queries import OPTION_NAMES, field_name
+from emplite.results import Notice
 
 Fields = dict[str, object]
 
 _TEXT_FIELDS = frozenset({"text", "words", "texts"})
 _FORM_WITH_TEXT = re.compile(r"(?:^|&)texts?=")
+_MEANT_AS_JSON = re.compile(r"""[\s']*+\{[\s\\'"“]*+(?:text|words|top_m|format)[\s\\'"”]*+:""")
 _LINE_END = re.compile(r"\r\n?|\n")
 _MAX_FORM_FIELDS = 4096
 
@@ -61,6 +63,14 @@ def read_fields(body: bytes, declared: BodyType, query: bytes, *, batch: bool) -
                 raise _given_twice(name)
             fields[name] = value
     return fields
+
+
+def body_warnings(declared: BodyType, text: str) -> list[Notice]:
+    """A shell or a stray comma can break JSON that, being mislabelled too, passes as a text."""
+    if declared.kind == "json" or not _MEANT_AS_JSON.match(text):
+        return []
+    message = "The body looks like JSON but is not valid JSON, so all of it was scored as text."
+    return [Notice("not_json", message)]
 
 
 def _body_fields(body: bytes, declared: BodyType, batch: bool) -> Fields:
