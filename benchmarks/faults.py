@@ -150,11 +150,13 @@ def killed_worker() -> Verdict:
 
 def memory_growth() -> Verdict:
     source = distinct_texts()
-    readings, sent, failed = [], -1, 0
+    readings: list[float] = []
+    sent = failed = 0
     with emplite() as server:
         while sent < 200_000 and len(readings) < 40:
             run = post_texts(server, (next(source) for _ in range(60_000)), 32, 5)
-            sent, failed = sent + run.requests if readings else 0, failed + run.failed
+            sent += run.requests if readings else 0  # the first run is the warm-up
+            failed += run.failed
             readings.append(server.resident_mib())
     return sent >= 200_000 and not failed and max(readings) - readings[0] < 5, (
         f"{readings[0]:.1f} MiB after a 5 s warm-up, and at most {max(readings):.1f} MiB over the "

@@ -32,7 +32,8 @@ class Objective:
     def __init__(self, settings: ObjectiveSettings) -> None:
         self.settings = settings
         self.is_ordinal = settings.labels in ("rank", "bins")
-        self.heads = list(settings.classes) if self.is_ordinal or settings.ordinal_weight else []
+        has_classes = self.is_ordinal or settings.ordinal_weight
+        self.heads: list[int] = list(settings.classes) if has_classes else []
         self.outputs = sum(self.heads) + (0 if self.is_ordinal else 1)
 
     def scores(self, logits: Tensor) -> Tensor:
