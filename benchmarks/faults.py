@@ -11,7 +11,7 @@ import sys
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from statistics import median
@@ -53,11 +53,22 @@ def exchange(connection: http.client.HTTPConnection, path: str, body: bytes | No
     return response.status
 
 
-def timed(server: Server, path: str, body: bytes | None = None) -> tuple[int, float]:
+def timed(port: int, path: str, body: bytes | None = None) -> tuple[int, float]:
     """The status and the milliseconds of a request on a new connection."""
     started = time.perf_counter()
-    with closing(http.client.HTTPConnection("127.0.0.1", server.port, timeout=30)) as connection:
+    with closing(http.client.HTTPConnection("127.0.0.1", port, timeout=30)) as connection:
         return exchange(connection, path, body), (time.perf_counter() - started) * 1000
+
+
+def probe(port: int, seconds: float) -> tuple[list[tuple[int, float]], list[tuple[int, float]]]:
+    """Timings of /healthz and of a small request, in turns."""
+    health, small = [], []
+    deadline = time.monotonic() + seconds
+    while time.monotonic() < deadline:
+        health.append(timed(port, "/healthz"))
+        small.append(timed(port, "/emphasize", _SMALL))
+        time.sleep(0.02)
+    return health, small
 
 
 @contextmanager
@@ -88,22 +99,19 @@ def overload() -> Verdict:
     texts = [
         " ".join(next(source) for _ in range(12))[:length] for _ in range(_LIMITS.max_batch_texts)
     ]
-    probes, small, memory = [], [], []
-    with emplite() as server:
-        idle = median(timed(server, "/emphasize", _SMALL)[1] for _ in range(50))
+    # The probes get a process of their own, or they would time this one's 64 threads.
+    with emplite() as server, ProcessPoolExecutor(1) as prober:
+        idle = median(elapsed for _, elapsed in prober.submit(probe, server.port, 1).result()[1])
         with load(server, 64, "/emphasize/batch", json.dumps({"texts": texts}).encode()) as seen:
-            for _ in range(150):
-                probes.append(timed(server, "/healthz"))
-                small.append(timed(server, "/emphasize", _SMALL))
-                memory.append(server.resident_mib())
-                time.sleep(0.03)
-        after = [timed(server, "/emphasize", _SMALL) for _ in range(50)]
+            probes, small = prober.submit(probe, server.port, 10).result()
+            memory = server.resident_mib()
+        after = probe(server.port, 1)[1]
     slowest = max(elapsed for _, elapsed in probes)
     all_served = {status for status, _ in probes + small + after} == {200}
     return set(seen) == {200, 429} and all_served and slowest < 250, (
         f"{seen[200]} batches got 200, {seen[429]:,} got 429 and "
         f"{seen.total() - seen[200] - seen[429]} anything else. Slowest `/healthz` {slowest:.0f} "
-        f"ms, slowest small request {max(t for _, t in small):.0f} ms, peak {max(memory):.0f} MiB. "
+        f"ms, slowest small request {max(t for _, t in small):.0f} ms, {memory:.0f} MiB. "
         f"A small request's median straight afterwards: {median(t for _, t in after):.1f} ms, "
         f"against {idle:.1f} ms before."
     )
@@ -188,7 +196,7 @@ def oversized() -> Verdict:
             response: httpx.Response = server.client.post(path, content=body, headers=_JSON)
             right += response.json().get("code") == code
             times.append(response.elapsed.total_seconds() * 1000)
-        healthy, memory = timed(server, "/emphasize", _SMALL)[0] == 200, server.resident_mib()
+        healthy, memory = timed(server.port, "/emphasize", _SMALL)[0] == 200, server.resident_mib()
     return right == len(cases) and healthy and max(times) < 250, (
         f"{right} of {len(cases)} kinds were refused with the right code, the slowest in "
         f"{max(times):.0f} ms with its upload. {memory:.0f} MiB resident, under a cap of "

@@ -131,20 +131,16 @@ class Emphasizer:
         scores: Sequence[float],
     ) -> Result:
         text, _, options = query
-        words = [
-            Word(text[start:end], start, end, tags[first], scores[first], False)
-            if stop - first == 1
-            else Word(
-                text[start:end],
-                start,
-                end,
-                tags[first] if first < stop else None,
-                max(scores[first:stop], default=0.0),
-                False,
-            )
-            for start, end, first, stop, _ in tokenized.words
+        probabilities = [
+            scores[first] if stop - first == 1 else max(scores[first:stop], default=0.0)
+            for _, _, first, stop, _ in tokenized.words
         ]
-        probabilities = [word.probability for word in words]
+        words = [
+            Word(text[start:end], start, end, tags[first] if first < stop else None, score, False)
+            for (start, end, first, stop, _), score in zip(
+                tokenized.words, probabilities, strict=True
+            )
+        ]
         selected = selection.select(tokenized, probabilities, options)
         for index in selected:
             words[index].selected = True

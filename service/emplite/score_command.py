@@ -14,7 +14,7 @@ from emplite.charsets import codec_for
 from emplite.emphasizer import Emphasizer
 from emplite.errors import InputError
 from emplite.lines import read_line_blocks
-from emplite.queries import parse_options
+from emplite.queries import MAX_TEXT_CHARS, parse_options
 from emplite.results import Result
 from emplite.terminal import heat_map
 
@@ -91,7 +91,7 @@ def _input_blocks(arguments: Namespace, stack: ExitStack) -> Iterable[Block]:
     except OSError as error:
         raise InputError(f"cannot read {arguments.file}: {error.strerror}") from error
     assert isinstance(stream, io.BufferedIOBase)
-    return read_line_blocks(stream, codec)
+    return read_line_blocks(stream, codec, MAX_TEXT_CHARS)
 
 
 def _bounded(blocks: Iterable[Block]) -> Iterator[Block]:

@@ -120,6 +120,11 @@ def test_cors(guarded, client):
         (HEAD + b"Content-Length: 9\r\n\r\nBig", 408, "body_timeout"),
         (HEAD, 408, "header_timeout"),
         (HEAD + b"X: " + b"a" * 40_000 + b"\r\n\r\n", 431, "headers_too_large"),
+        (
+            HEAD + b"Transfer-Encoding: chunked\r\n\r\n0\r\nX: " + b"a" * 66_000,
+            431,
+            "headers_too_large",
+        ),
         (HEAD + b"Content-Length: 99999999999\r\n\r\n", 413, "body_too_large"),
         (HEAD + b"Content-Encoding: gzip\r\n\r\n", 415, "unsupported_media_type"),
         (b"\x16\x03\x01 not HTTP", 400, "malformed_request"),

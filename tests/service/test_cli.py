@@ -25,7 +25,7 @@ def test_a_bad_line_is_numbered_and_shifts_nothing():
     assert (done.returncode, done.stdout) == (1, b"**Sale**\n\n\n\n**End**\n")
     third, fourth = done.stderr.decode().splitlines()
     assert "line 3: the line is not valid UTF-8" in third
-    assert "line 4: the text has 10,001 characters" in fourth
+    assert "line 4: the line is over 10,000 characters" in fourth
 
 
 def test_json_lines_carry_errors_in_place(tmp_path, capsys):

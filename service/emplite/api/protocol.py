@@ -34,17 +34,15 @@ class GuardedProtocol(HttpToolsProtocol):
     def data_received(self, data: bytes) -> None:
         self._unset_keepalive_if_required()
         self._awaiting = self._awaiting or "headers"
-        # Feed no more of an unfinished head than is allowed; httptools would buffer it all.
-        while self._awaiting != "body" and data and not self.transport.is_closing():
-            if (room := self._settings.max_header_bytes - self._header_bytes) <= 0:
-                limit = self._settings.max_header_bytes
+        # httptools buffers headers and trailers without limit, so feed it only what may be one.
+        limit = self._settings.max_header_bytes
+        while data and not self.transport.is_closing():
+            if (room := limit - self._header_bytes) <= 0:
                 self._refuse("headers_too_large", f"the headers are over {limit:,} bytes")
                 return
-            head, data = data[:room], data[room:]
-            self._header_bytes += len(head)
-            self._feed(head)
-        if data and not self.transport.is_closing():
-            self._feed(data)
+            piece, data = data[:room], data[room:]
+            self._header_bytes += len(piece)
+            self._feed(piece)
         self._watch()
 
     def on_message_begin(self) -> None:
@@ -54,8 +52,11 @@ class GuardedProtocol(HttpToolsProtocol):
     def on_headers_complete(self) -> None:
         self._unset_keepalive_if_required()
         self._await("body")
-        self._header_bytes = 0
         super().on_headers_complete()
+
+    def on_body(self, body: bytes) -> None:
+        self._header_bytes = 0
+        super().on_body(body)
 
     def on_message_complete(self) -> None:
         self._await(None)
@@ -99,7 +100,7 @@ class GuardedProtocol(HttpToolsProtocol):
         return b"\r\n".join([*lines, b"", b""])
 
     def _await(self, part: str | None) -> None:
-        self._awaiting = part
+        self._awaiting, self._header_bytes = part, 0
         if self._read_timer:
             self._read_timer.cancel()
             self._read_timer = None

@@ -17,7 +17,7 @@ from emplite.api.settings import Settings
 from emplite.bundle import load_bundle
 
 _METRICS_FOLDER = "PROMETHEUS_MULTIPROC_DIR"
-_GIL_TURN_SECONDS = 0.001
+_GIL_TURN_SECONDS = 0.0001
 
 
 def serve(settings: Settings) -> None:
@@ -55,6 +55,6 @@ def serve(settings: Settings) -> None:
 def _worker_app(settings: Settings) -> Any:
     from emplite.api.app import create_app  # the supervising process has no need of FastAPI
 
-    # The event loop waits one such turn whenever the thread for large requests is busy.
+    # While a large request is scored, the event loop waits this long for the GIL at every read.
     sys.setswitchinterval(_GIL_TURN_SECONDS)
     return create_app(settings)
