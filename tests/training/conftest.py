@@ -35,7 +35,7 @@ epochs = 2
 frozen_layers = 0
 learning_rate = 5e-3
 batch_tokens = 64
-bfloat16 = false
+low_precision = false
 [network]
 word_start = "teacher"
 word_size = 8

@@ -20,7 +20,7 @@ _NO_SPACE_BEFORE = frozenset(
     {".", ",", "!", "?", ";", ":", ")", "%", "...", "n't", "'s", "'re", "'ve", "'ll", "'m", "'d"}
 )
 _MAX_PIECES_PER_TOKEN = 8
-_BATCH_PIECES = 1024
+_BATCH_PIECES = 512
 
 
 class Encoder(nn.Module):

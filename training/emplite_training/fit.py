@@ -14,8 +14,10 @@ from tqdm import tqdm
 from emplite.features import PADDING
 from emplite_training.cache import replacing
 from emplite_training.examples import Batch, Examples
+from emplite_training.muon import Muon
 from emplite_training.networks import Network
 from emplite_training.objectives import Objective
+from emplite_training.precision import mixed_precision
 from emplite_training.recipe import FitSettings, Recipe
 
 log = logging.getLogger(__name__)
@@ -93,7 +95,7 @@ class Trainer:
     def _loss(self, batch: Batch) -> Tensor:
         settings = self._recipe.fit
         present = batch["word_ids"] != PADDING
-        with torch.autocast("cpu", torch.bfloat16, enabled=settings.bfloat16):
+        with mixed_precision(settings.bfloat16):
             logits, states = self._network(batch)
             loss = self._objective.loss(logits, batch["targets"], present)
             if weight := self._recipe.objective.state_weight:
@@ -112,8 +114,5 @@ def _optimizers(model: nn.Module, settings: FitSettings) -> list[torch.optim.Opt
     if settings.optimizer == "muon":
         inner = ("network.lstms.", "network.self_attention.")
         names = [name for name in named if name.startswith(inner) and named[name].dim() == 2]
-        matrices = [named.pop(name) for name in names]
-        optimizers.append(
-            torch.optim.Muon(matrices, weight_decay=decay, adjust_lr_fn="match_rms_adamw")
-        )
+        optimizers.append(Muon([named.pop(name) for name in names], decay))
     return [*optimizers, torch.optim.AdamW(named.values(), weight_decay=decay, fused=True)]

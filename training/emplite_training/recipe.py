@@ -81,7 +81,8 @@ class TeacherSettings(_Settings):
     layer_decay: PositiveFloat = 0.92
     frozen_layers: NonNegativeInt = 2
     batch_tokens: PositiveInt = 448
-    bfloat16: bool = True
+    low_precision: bool = True
+    """Use bfloat16, or for labelling int8, if the CPU has instructions for it."""
 
 
 class NetworkSettings(_Settings):
@@ -153,6 +154,7 @@ class FitSettings(_Settings):
     average: float = Field(default=0, ge=0, lt=1)
     """Decay of a moving average of the weights, which is then what is scored and kept."""
     bfloat16: bool = False
+    """Has no effect on a CPU that lacks instructions for it."""
 
 
 class Recipe(_Settings):

@@ -20,6 +20,7 @@ from emplite_training.batching import batches_by_length
 from emplite_training.cache import Cache, digest, replacing
 from emplite_training.corpus import LabelledText
 from emplite_training.encoder import Encoder, Tokens
+from emplite_training.precision import lower_for_inference, mixed_precision
 from emplite_training.recipe import TeacherSettings
 from emplite_training.splits import Splits
 
@@ -27,6 +28,7 @@ log = logging.getLogger(__name__)
 
 _WARM_UP_SHARE = 0.1
 _HEAD_RATE = 1e-3
+_SAMPLE_TEXTS = 64
 
 
 class Teacher(nn.Module):
@@ -77,8 +79,9 @@ def load_teacher(settings: TeacherSettings, splits: Splits, cache: Cache) -> Tea
     teacher = Teacher(settings)
     mean = {name: sum(run[name] for run in runs) / len(runs) for name in runs[0]}
     teacher.load_state_dict(mean, strict=False)
-    if settings.bfloat16:
-        teacher.encoder.bfloat16()
+    if settings.low_precision:
+        sample = [text.tokens for text in splits.train[:: len(splits.train) // _SAMPLE_TEXTS + 1]]
+        lower_for_inference(teacher.encoder, partial(teacher.predict, sample))
     return teacher.eval()
 
 
@@ -112,7 +115,7 @@ def _fine_tune(settings: TeacherSettings, splits: Splits, path: Path) -> None:
         for batch in tqdm(batches, desc=f"teacher epoch {epoch}", disable=None, leave=False):
             labels = [torch.tensor(text.token_probabilities) for text in batch]
             targets = pad_sequence(labels, batch_first=True, padding_value=-1)
-            with torch.autocast("cpu", torch.bfloat16, enabled=settings.bfloat16):
+            with mixed_precision(settings.low_precision):
                 logits = teacher([text.tokens for text in batch])
             loss = binary_cross_entropy_with_logits(logits[targets >= 0], targets[targets >= 0])
             torch.autograd.backward(loss)
@@ -120,7 +123,7 @@ def _fine_tune(settings: TeacherSettings, splits: Splits, path: Path) -> None:
             optimizer.step()
             schedule.step()
             optimizer.zero_grad()
-        with torch.autocast("cpu", torch.bfloat16, enabled=settings.bfloat16):
+        with mixed_precision(settings.low_precision):
             held_out = _score(teacher, splits.holdout)
         elapsed = time.perf_counter() - started
         log.info("teacher epoch %d: held-out score %.4f after %.0f s", epoch, held_out, elapsed)
