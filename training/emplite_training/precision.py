@@ -54,7 +54,7 @@ class _Int8Linear(nn.Module):
     def forward(self, values: Tensor) -> Tensor:
         rows, scales = _rounded(values.flatten(0, -2) * self._damping)
         products = torch._int_mm(rows, self._weights.T).float().mul_(scales)
-        return products.mul_(self._scales).add_(self._bias).unflatten(0, values.shape[:-1])
+        return products.mul_(self._scales).add_(self._bias).reshape(*values.shape[:-1], -1)
 
 
 def _rounded(rows: Tensor) -> tuple[Tensor, Tensor]:
