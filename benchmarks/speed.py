@@ -1,6 +1,7 @@
 """Speed and memory beside the alternatives, measured in turns. Needs Linux, two cores and wrk."""
 
 import argparse
+import gc
 import os
 import random
 import sys
@@ -103,6 +104,7 @@ def library(texts: Iterator[str], rounds: int, cache: Path) -> None:
         "YAKE": (singly(rivals.keyword_extractor()), _TEXTS_PER_TURN // 2),
         "RoBERTa-base, float32": (singly(rivals.roberta(cache)), 40),
     }
+    gc.freeze()  # or the contestants would pay for scans of PyTorch's objects and of the texts
     times = defaultdict(list)
     for _ in range(rounds + 1):
         for name, (work, count) in contestants.items():

@@ -1,7 +1,9 @@
 """Join the stages: text, tokens, tags, network, selection, markup."""
 
+import gc
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import islice
 from time import perf_counter
 from typing import NamedTuple
@@ -79,7 +81,8 @@ class Emphasizer:
         remaining = iter(texts)
         results: list[Result | InputError] = []
         while checked := self.check_batch(islice(remaining, _TEXTS_AT_ONCE), options):
-            scored = iter(self.run([item for item in checked if isinstance(item, Query)]))
+            with _collector_paused():
+                scored = iter(self.run([item for item in checked if isinstance(item, Query)]))
             results += [next(scored) if isinstance(item, Query) else item for item in checked]
         return results
 
@@ -157,6 +160,19 @@ class Emphasizer:
             self.bundle.manifest.name,
             markup.render(text, marks, options),
         )
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A batch's thousands of objects hold no cycles, but set off scans of the caller's heap."""
+    if not gc.isenabled():
+        yield
+        return
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
 
 
 def _options(*values: object) -> Options:

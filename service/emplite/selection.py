@@ -25,14 +25,15 @@ class Mark(NamedTuple):
 def select(tokenized: Tokenized, probabilities: Sequence[float], options: Options) -> list[int]:
     """Word indices, best first; the sorts are stable, so a tie goes to the earlier word."""
     words, probability = tokenized.words, probabilities.__getitem__
-    candidates = [index for index, word in enumerate(words) if word.selectable]
+    candidates = [index for index, (_, _, _, _, selectable) in enumerate(words) if selectable]
     if options.threshold is not None:
         candidates = [index for index in candidates if probabilities[index] >= options.threshold]
     elif options.top_m is None:
         stops = sentence_stops(tokenized)
         if len(stops) == 1:
             return sorted(candidates, key=probability, reverse=True)[: _quota(len(candidates))]
-        sentences = groupby(candidates, key=lambda index: bisect_right(stops, words[index].first))
+        sentence_numbers = [bisect_right(stops, first) for _, _, first, _, _ in words]
+        sentences = groupby(candidates, key=sentence_numbers.__getitem__)
         ranked = [sorted(sentence, key=probability, reverse=True) for _, sentence in sentences]
         candidates = [index for sentence in ranked for index in sentence[: _quota(len(sentence))]]
     return sorted(candidates, key=probability, reverse=True)[: options.top_m]
@@ -45,11 +46,12 @@ def merge(
     previous = None
     for index in sorted(selected):
         word = words[index]
+        start, end = word[:2]
         if previous and _only_spaces_between(text, previous, word):
             start, _, best = marks[-1]
-            marks[-1] = Mark(start, word.end, max(best, probabilities[index]))
+            marks[-1] = Mark(start, end, max(best, probabilities[index]))
         else:
-            marks.append(Mark(word.start, word.end, probabilities[index]))
+            marks.append(Mark(start, end, probabilities[index]))
         previous = word
     return marks
 
@@ -59,8 +61,9 @@ def _quota(words: int) -> int:
 
 
 def _only_spaces_between(text: str, left: WordSlot, right: WordSlot) -> bool:
-    gap = text[left.end : right.start]
+    (left_start, left_end), (right_start, right_end) = left[:2], right[:2]
+    gap = text[left_end:right_start]
     if gap != " " and fold(gap)[0].strip(" "):
         return False
-    both = text[left.start : right.end]  # an item of `words` can hold a line break of its own
+    both = text[left_start:right_end]  # an item of `words` can hold a line break of its own
     return both.splitlines() == [both]

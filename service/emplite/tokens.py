@@ -1,23 +1,18 @@
 """Split text into a reader's words and the model's finer tokens, in linear time."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache, partial
-from typing import NamedTuple
+from functools import lru_cache, reduce
 
 import regex
 
 from emplite.folding import fold
 
+WordSlot = tuple[int, int, int, int, bool]
+"""`start` and `end` in the text, `first` and `stop` among the tokens, and `selectable`.
 
-class WordSlot(NamedTuple):
-    """A word's place in the text (`start`, `end`) and among the tokens (`first`, `stop`)."""
-
-    start: int
-    end: int
-    first: int
-    stop: int
-    selectable: bool
+The garbage collector stops tracking a plain tuple of numbers, but never a named one.
+"""
 
 
 @dataclass(slots=True)
@@ -74,7 +69,6 @@ _ENDINGS = frozenset(",.!?:;")
 _NOT_PLAIN = _FUSED | frozenset(_ABBREVIATIONS.split("|"))
 _CACHED_CHUNKS = 4096
 _LONGEST_CACHED_CHUNK = 24
-_slot = partial(tuple.__new__, WordSlot)  # skips a named tuple's constructor, which is Python
 
 
 def tokenize(text: str) -> Tokenized:
@@ -92,15 +86,15 @@ def tokenize(text: str) -> Tokenized:
             plain = chunk[:-1] if chunk[-1:] in _ENDINGS else chunk
             if plain.isalpha() and plain.lower() not in _NOT_PLAIN:
                 tokens += (chunk,) if plain is chunk else (plain, chunk[-1])
-                words.append(_slot((position, position + len(plain), first, first + 1, True)))
+                words.append((position, position + len(plain), first, first + 1, True))
             elif chunk:
                 inner = _cached_split(chunk) if size <= _LONGEST_CACHED_CHUNK else _split(chunk)
                 tokens += inner.tokens
                 for start, end, begin, stop, selectable in inner.words:
                     moved = position + start, position + end, first + begin, first + stop
-                    words.append(_slot((*moved, selectable)))
+                    words.append((*moved, selectable))
             position += size + 1
-    return Tokenized(tokens, list(_relocate(words, *origins)) if origins else words, line_starts)
+    return Tokenized(tokens, _relocate(words, *origins) if origins else words, line_starts)
 
 
 def tokenize_items(items: Sequence[str]) -> Tokenized:
@@ -111,12 +105,10 @@ def tokenize_items(items: Sequence[str]) -> Tokenized:
         inner = tokenize(_TREEBANK_BRACKETS.get(item.upper(), item))
         offset = len(result.tokens)
         # Punctuation around a word is context here too, so that both input forms score alike.
-        first, stop = (
-            (inner.words[0].first, inner.words[-1].stop) if inner.words else (0, len(inner.tokens))
-        )
-        selectable = bool(inner.words) and all(word.selectable for word in inner.words)
+        slots = inner.words or [(0, 0, 0, len(inner.tokens), False)]
+        _, _, first, stop, selectable = reduce(_joined, slots)
         result.words.append(
-            WordSlot(position, position + len(item), offset + first, offset + stop, selectable)
+            (position, position + len(item), offset + first, offset + stop, selectable)
         )
         if "\n" in fold(item)[0]:
             result.line_starts += [offset + start for start in inner.line_starts] or [offset]
@@ -128,7 +120,7 @@ def tokenize_items(items: Sequence[str]) -> Tokenized:
 def _split(chunk: str) -> Tokenized:
     """Tokenise a run of characters that has no space in it."""
     if chunk.lower() in _CLITICS:
-        return Tokenized([chunk], [WordSlot(0, len(chunk), 0, 1, True)])
+        return Tokenized([chunk], [(0, len(chunk), 0, 1, True)])
     result = Tokenized()
     tokens = result.tokens
     for match in _PIECE.finditer(chunk):
@@ -136,7 +128,7 @@ def _split(chunk: str) -> Tokenized:
         if kind in ("word", "link"):
             first = len(tokens)
             tokens += _split_word(piece) if kind == "word" else (piece,)
-            result.words.append(WordSlot(*match.span(), first, len(tokens), kind == "word"))
+            result.words.append((*match.span(), first, len(tokens), kind == "word"))
         elif piece[0] == "—":
             tokens.append("--")
         else:
@@ -163,16 +155,18 @@ def _split_word(word: str) -> Sequence[str]:
 
 def _relocate(
     words: Sequence[WordSlot], starts: Sequence[int], ends: Sequence[int]
-) -> Iterator[WordSlot]:
+) -> list[WordSlot]:
     """Move offsets from the folded text to the original; words that share a character merge."""
-    held = None
-    for word in words:
-        moved = WordSlot(starts[word.start], ends[word.end - 1], *word[2:])
-        if held and moved.start < held.end:
-            selectable = held.selectable and moved.selectable
-            moved = WordSlot(held.start, moved.end, held.first, moved.stop, selectable)
-        elif held:
-            yield held
-        held = moved
-    if held:
-        yield held
+    moved: list[WordSlot] = []
+    previous_end = 0
+    for start, end, first, stop, selectable in words:
+        word = starts[start], ends[end - 1], first, stop, selectable
+        moved.append(_joined(moved.pop(), word) if starts[start] < previous_end else word)
+        previous_end = ends[end - 1]
+    return moved
+
+
+def _joined(left: WordSlot, right: WordSlot) -> WordSlot:
+    start, _, first, _, left_selectable = left
+    _, end, _, stop, right_selectable = right
+    return start, end, first, stop, left_selectable and right_selectable

@@ -1,3 +1,4 @@
+import gc
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
@@ -89,6 +90,16 @@ def test_a_bad_item_fails_alone_in_a_batch_of_any_length(emphasizer):
     assert [result.text for result in results[3:]] == [SALE] * 300
     with pytest.raises(InputError, match="list of strings"):
         emphasizer.emphasize_batch(SALE)
+
+
+@pytest.mark.parametrize("enabled", [True, False])
+def test_a_batch_leaves_the_garbage_collector_as_it_was(emphasizer, enabled):
+    (gc.enable if enabled else gc.disable)()
+    try:
+        emphasizer.emphasize_batch([SALE])
+        assert gc.isenabled() == enabled
+    finally:
+        gc.enable()
 
 
 def test_a_long_text_is_scored_to_its_end(emphasizer):

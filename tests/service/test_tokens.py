@@ -1,3 +1,4 @@
+from collections import namedtuple
 from itertools import pairwise
 
 import pytest
@@ -7,9 +8,15 @@ from tests.support import awkward_texts
 from emplite.tokens import tokenize, tokenize_items
 from emplite.windows import MAX_WINDOW, sentence_stops, windows
 
+Slot = namedtuple("Slot", "start end first stop selectable")
+
+
+def slots(text):
+    return list(map(Slot._make, tokenize(text).words))
+
 
 def words_of(text):
-    return [text[word.start : word.end] for word in tokenize(text).words]
+    return [text[word.start : word.end] for word in slots(text)]
 
 
 @pytest.mark.parametrize(
@@ -24,7 +31,7 @@ def words_of(text):
 )
 def test_one_word(word):
     assert words_of(f"({word}), then") == [word, "then"]
-    assert tokenize(word).words[0].selectable
+    assert slots(word)[0].selectable
 
 
 @pytest.mark.parametrize(
@@ -42,7 +49,7 @@ def test_one_word(word):
 def test_a_link_is_one_word_that_cannot_be_selected(link):
     text = f"See ({link}), or {link}."
     assert words_of(text) == ["See", link, "or", link]
-    assert [word.selectable for word in tokenize(text).words] == [True, False, True, False]
+    assert [word.selectable for word in slots(text)] == [True, False, True, False]
 
 
 @pytest.mark.parametrize(
@@ -76,7 +83,7 @@ def test_treebank_items_give_the_tokens_of_ordinary_spelling():
 @settings(max_examples=500)
 @given(awkward_texts)
 def test_words_are_in_order_and_lose_no_letter(text):
-    words = tokenize(text).words
+    words = slots(text)
     assert all(word.start < word.end <= len(text) and word.first < word.stop for word in words)
     assert all(a.end <= b.start and a.stop <= b.first for a, b in pairwise(words))
     covered = {index for word in words for index in range(word.start, word.end)}

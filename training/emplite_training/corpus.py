@@ -46,13 +46,13 @@ class LabelledText:
     def token_probabilities(self) -> list[float]:
         """Each item's label on the tokens of its word; punctuation around that word gets 0."""
         labels = [0.0] * len(self.tokens)
-        for word, row in zip(self.tokenized.words, self.rows, strict=True):
-            labels[word.first : word.stop] = [row.probability] * (word.stop - word.first)
+        for (_, _, first, stop, _), row in zip(self.tokenized.words, self.rows, strict=True):
+            labels[first:stop] = [row.probability] * (stop - first)
         return labels
 
     def item_scores(self, token_scores: Sequence[float]) -> list[float]:
         words = self.tokenized.words
-        return [max(token_scores[word.first : word.stop], default=0.0) for word in words]
+        return [max(token_scores[first:stop], default=0.0) for _, _, first, stop, _ in words]
 
 
 def fingerprint(tokens: Iterable[str]) -> str:
