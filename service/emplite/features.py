@@ -1,8 +1,6 @@
 """Turn tokens into the network's inputs. docs/on-device.md specifies the same rules."""
 
 import unicodedata
-import zlib
-from array import array
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -28,16 +26,17 @@ TAG_IDS = {tag: number for number, tag in enumerate(TAGS, start=1)}
 _STEM_LETTERS = 4
 _CACHED_TOKENS = 12_000
 _LONGEST_CACHED_TOKEN = 32
-_ROW_WIDTH = 4 + CHARACTERS_PER_TOKEN
 
 Inputs = dict[str, NDArray[np.int32]]
 
 
 class TokenFeatures(NamedTuple):
     key: str
+    stem: str
     known: bool
-    row: bytes
-    """32-bit integers: word id, case id, checksums of the stem and the key, character ids."""
+    word_id: int
+    case_id: int
+    character_ids: bytes
 
 
 def token_key(token: str) -> str:
@@ -76,40 +75,53 @@ class Featurizer:
     def _describe(self, token: str) -> TokenFeatures:
         key = token_key(token)
         word_id = self._word_ids.get(key, UNKNOWN)
-        checksums = zlib.crc32(key[:_STEM_LETTERS].encode()), zlib.crc32(key.encode())
-        row = array("I", [word_id, case_id(token), *checksums, *character_ids(key)])
-        return TokenFeatures(key, word_id != UNKNOWN, row.tobytes())
+        known, characters = word_id != UNKNOWN, bytes(character_ids(key))
+        return TokenFeatures(key, key[:_STEM_LETTERS], known, word_id, case_id(token), characters)
 
 
 def network_inputs(
     texts: Sequence[Sequence[TokenFeatures]], tags: Sequence[Sequence[str]]
 ) -> Inputs:
-    """Pad a batch of texts to the longest of them."""
-    lengths = np.array([len(text) for text in texts], np.int32)
-    present = np.arange(lengths.max()) < lengths[:, None]
-    rows = b"".join([token.row for text in texts for token in text])
-    table = np.zeros((*present.shape, _ROW_WIDTH), np.int32)
-    table[present] = np.frombuffer(rows, np.int32).reshape(-1, _ROW_WIDTH)
-    word_ids, case_ids, stems, keys = table[:, :, :4].transpose(2, 0, 1).copy()
-    tag_ids = np.zeros_like(word_ids)
-    tag_ids[present] = [TAG_IDS[tag] for text in tags for tag in text]
-    # In a text written all in one style, case singles out no word; so the styles score alike.
-    case_ids *= ((case_ids != NO_CASE) & (case_ids != case_ids.max(1)[:, None])).any(1)[:, None]
+    """Pad a batch of texts, none of them empty, to the longest."""
+    lengths = list(map(len, texts))
+    width = max(lengths)
+    # Plain lists, because on one short text each NumPy call costs more than its work.
+    word_ids: list[int] = []
+    case_ids, repeat_ids, tag_ids, characters = (bytearray() for _ in range(4))
+    for text, text_tags in zip(texts, tags, strict=True):
+        keys, stems, _, words, cases, spellings = zip(*text, strict=True)
+        padding = bytes(width - len(text))
+        word_ids += *words, *padding
+        case_ids += _telling_cases(cases) + padding
+        repeat_ids += _repeat_ids(stems, keys) + padding
+        tag_ids += bytes(map(TAG_IDS.__getitem__, text_tags)) + padding
+        characters += b"".join(spellings) + padding * CHARACTERS_PER_TOKEN
+    shape = len(texts), width
     return {
-        "word_ids": word_ids,
-        "character_ids": table[:, :, 4:].copy(),
-        "case_ids": case_ids,
-        "repeat_ids": _repeat_ids(stems, keys),
-        "tag_ids": tag_ids,
-        "lengths": lengths,
+        "word_ids": np.array(word_ids, np.int32).reshape(shape),
+        "character_ids": np.array(characters, np.int32).reshape(*shape, CHARACTERS_PER_TOKEN),
+        "case_ids": np.array(case_ids, np.int32).reshape(shape),
+        "repeat_ids": np.array(repeat_ids, np.int32).reshape(shape),
+        "tag_ids": np.array(tag_ids, np.int32).reshape(shape),
+        "lengths": np.array(lengths, np.int32),
     }
 
 
-def _repeat_ids(stems: NDArray[np.int32], keys: NDArray[np.int32]) -> NDArray[np.int32]:
+def _telling_cases(cases: Sequence[int]) -> bytes:
+    """In a text written all in one style, case singles out no word; so the styles score alike."""
+    return bytes(cases) if len({NO_CASE, *cases}) > 2 else bytes(len(cases))
+
+
+def _repeat_ids(stems: Sequence[str], keys: Sequence[str]) -> bytearray:
     """3 × before + after, where each is 2 for the same key, 1 for the same stem, or else 0."""
-    # Texts go on the last axis, so that each NumPy loop runs over the whole batch.
-    stems, keys = stems.T.copy(), keys.T.copy()
-    echoes = np.add(stems[:, None] == stems, keys[:, None] == keys, dtype=np.int8)
-    echoes *= np.tri(len(stems), k=-1, dtype=np.int8)[:, :, None]
-    ids: NDArray[np.int32] = (3 * echoes.max(1) + echoes.max(0)).T.astype(np.int32, order="C")
+    ids = bytearray(len(keys))
+    for values in (stems, keys):
+        if len(set(values)) == len(values):
+            break
+        latest: dict[str, int] = {}
+        for index, value in enumerate(values):
+            if value in latest:
+                ids[latest[value]] += 1
+                ids[index] += 3
+            latest[value] = index
     return ids

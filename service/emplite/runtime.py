@@ -15,7 +15,7 @@ import onnxruntime
 VOCABULARY_KEY = "vocabulary"
 DECIMALS = 4
 
-_MAX_CALL_TOKENS = 1024
+_MAX_CALL_TOKENS = 512
 _CALL_COST_IN_TOKENS = 16
 
 

@@ -1,8 +1,8 @@
 """Decide when and where a request is scored, and refuse work that would only pile up.
 
 Small requests are scored on the event loop, where a hand-over to a thread would cost as much as
-the scoring. Those that arrive in the same turn of the loop share network calls, and a lone one
-waits for nothing. Large requests queue for one thread, so they hold up neither small ones nor
+the scoring. Those that arrive in successive turns of the loop share network calls, and a lone one
+waits for no timer. Large requests queue for one thread, so they hold up neither small ones nor
 the probes.
 """
 
@@ -19,6 +19,7 @@ Answer = bytes | InputError
 SMALL_BODY_BYTES = 2048
 _BYTES_PER_TURN = 8192
 _MIN_JOB_BYTES = 64
+_ENOUGH_JOBS = 64
 
 
 class Budget:
@@ -67,7 +68,7 @@ class Scheduler:
             if budget is self._large:
                 return (await loop.run_in_executor(self._thread, self._answer, [job]))[0]
             if not self._waiting:
-                loop.call_soon(self._score_waiting)
+                loop.call_soon(self._gather, 0)
             future: asyncio.Future[Answer] = loop.create_future()
             self._waiting.append((job, future))
             return await future
@@ -76,6 +77,13 @@ class Scheduler:
 
     def close(self) -> None:
         self._thread.shutdown(cancel_futures=True)
+
+    def _gather(self, seen: int) -> None:
+        """Let the loop turn for as long as each turn brings in more requests."""
+        if seen < len(self._waiting) < _ENOUGH_JOBS:
+            asyncio.get_running_loop().call_soon(self._gather, len(self._waiting))
+        else:
+            self._score_waiting()
 
     def _score_waiting(self) -> None:
         taken = []
