@@ -23,7 +23,8 @@ from emplite_training.errors import TrainingError
 from emplite_training.unlabelled import read_plain_lines
 
 _BATCH = 256
-_TEXTS_PER_TURN = 8 * _BATCH
+_TEXTS_PER_TURN = 4 * _BATCH
+_TURNS_PER_ROUND = 5  # short turns, so that all contestants meet the same noise
 _HOSTILE_UNITS = (
     "go.",
     "a,",
@@ -102,14 +103,15 @@ def library(texts: Iterator[str], rounds: int, cache: Path) -> None:
         "EmpLite, single": (singly(emphasizer.emphasize), _TEXTS_PER_TURN),
         f"EmpLite, batches of {_BATCH}": (batched, _TEXTS_PER_TURN),
         "YAKE": (singly(rivals.keyword_extractor()), _TEXTS_PER_TURN // 2),
-        "RoBERTa-base, float32": (singly(rivals.roberta(cache)), 40),
+        "RoBERTa-base, float32": (singly(rivals.roberta(cache)), 12),
     }
     gc.freeze()  # or the contestants would pay for scans of PyTorch's objects and of the texts
     times = defaultdict(list)
-    for _ in range(rounds + 1):
+    for _ in range((rounds + 1) * _TURNS_PER_ROUND):
         for name, (work, count) in contestants.items():
             times[name].append(seconds(partial(work, take(texts, count))) / count * 1e6)
-    each = {name: median(values[1:]) for name, values in times.items()}  # the first turn warms up
+    # The first round warms up.
+    each = {name: median(values[_TURNS_PER_ROUND:]) for name, values in times.items()}
     single = each["EmpLite, single"]
     table(
         ("One thread", "µs a text", "Texts/s", "Time against a single call"),
@@ -122,7 +124,7 @@ def library(texts: Iterator[str], rounds: int, cache: Path) -> None:
 
 
 def stage_times(emphasizer: Emphasizer, texts: Iterator[str], size: int) -> list[str]:
-    queries = [Query(text, None, Options()) for text in take(texts, _TEXTS_PER_TURN)]
+    queries = [Query(text, None, Options()) for text in take(texts, 8 * _TEXTS_PER_TURN)]
     measured: list[Measurement] = []
     total = sum(
         seconds(partial(emphasizer.run, queries[start : start + size], measured.append))

@@ -54,7 +54,7 @@ def load_bundle(folder: str | os.PathLike[str] | None = None) -> Bundle:
         featurizer = Featurizer(runtime.vocabulary)
         # The last word has the highest id, so this also shows that table and vocabulary agree.
         trial = featurizer.describe(["Ready", runtime.vocabulary[-1]])
-        runtime.score([trial], [fast_tagger.tag([token.key for token in trial])])
+        runtime.score([trial], fast_tagger.tag([[token.key for token in trial]]))
     except Exception as error:  # onnxruntime's errors share no narrower base
         raise BundleError(f"the files in {folder} are not an EmpLite model: {error!r}") from error
     return Bundle(manifest, runtime, featurizer, fast_tagger, len(model), len(model) + len(tagger))

@@ -109,7 +109,7 @@ class Emphasizer:
                 owners.append(owner)
                 pieces.append(features[owner][start:stop])
         tokenized = perf_counter()
-        piece_tags = [bundle.tagger.tag([token.key for token in piece]) for piece in pieces]
+        piece_tags = bundle.tagger.tag([[token.key for token in piece] for piece in pieces])
         tagged = perf_counter()
         piece_scores = bundle.runtime.score(pieces, piece_tags)
         inferred = perf_counter()

@@ -2,24 +2,36 @@
 
 import lzma
 import re
-from collections.abc import Sequence
-from itertools import repeat
+import struct
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from itertools import accumulate, product, repeat
 
 import numpy as np
 import orjson
 from nltk.tag.perceptron import PerceptronTagger
+from numpy.typing import NDArray
 
 from emplite.features import TAG_IDS
 
 __all__ = ["PerceptronTagger", "Tagger", "pack_tagger", "unpack_tagger"]
 
-# NLTK's feature templates. A longer name stands before any name that it starts with.
-_TEMPLATES = (
-    "bias", "i suffix", "i pref1", "i-1 tag+i word", "i-1 tag", "i-2 tag", "i tag+i-2 tag",
-    "i word", "i-1 word", "i-1 suffix", "i-2 word", "i+1 word", "i+1 suffix", "i+2 word",
-)  # fmt: skip
+# NLTK's feature templates. Those of words have the place of the word that they look at.
+_WORD_TEMPLATES = {
+    "i suffix": 0, "i pref1": 0, "i word": 0, "i-1 word": -1, "i-1 suffix": -1, "i-2 word": -2,
+    "i+1 word": 1, "i+1 suffix": 1, "i+2 word": 2,
+}  # fmt: skip
+_TAG_TEMPLATES = ("bias", "i-1 tag", "i-2 tag", "i tag+i-2 tag")
+_PAIR_TEMPLATE = "i-1 tag+i word"
+_TEMPLATES = (_PAIR_TEMPLATE, *_TAG_TEMPLATES, *_WORD_TEMPLATES)  # the pair before its prefix
 _TEMPLATE = re.compile("|".join(map(re.escape, _TEMPLATES)))
-_DIGIT, _DIGIT_BITS, _DIGIT_ZERO = np.dtype("<u2"), 16, 1 << 15
+_NEIGHBOURS = np.array(list(_WORD_TEMPLATES.values()))[:, None]
+_COLUMNS = np.arange(len(_NEIGHBOURS))[:, None]
+_MAX_WEIGHT = np.iinfo(np.int16).max // len(_TEMPLATES)
+_WORD = struct.Struct(f"{len(_WORD_TEMPLATES) + 2}i")
+_OPEN = -1  # a word that is not in NLTK's table of sure tags
+_CACHED_WORDS = 12_000
+_LONGEST_CACHED_WORD = 32
 
 
 def pack_tagger(tagger: PerceptronTagger) -> bytes:
@@ -34,62 +46,105 @@ def unpack_tagger(packed: bytes) -> PerceptronTagger:
 
 
 class Tagger:
-    """Gives exactly the tags of the NLTK tagger that it is built from, several times faster.
+    """Gives exactly the tags of the NLTK tagger that it is built from, for many texts at once.
 
-    A feature's weights, which must be whole numbers, are the 16-bit digits of one Python integer.
-    One addition then adds them for all tags, which beats NumPy on vectors this short.
+    The weights, which must be whole numbers, are one matrix: a row for each feature.
     """
 
     def __init__(self, nltk_tagger: PerceptronTagger) -> None:
-        if not nltk_tagger.classes <= TAG_IDS.keys():
+        if not {*nltk_tagger.classes, *nltk_tagger.tagdict.values()} <= TAG_IDS.keys():
             raise ValueError("the tagger has tags outside the Penn Treebank set")
         self._normalize = PerceptronTagger(load=False).normalize
-        self._known_words: dict[str, str] = nltk_tagger.tagdict
-        # NLTK gives a tie to the last tag in the alphabet, and argmax to the first digit.
-        self._tags: list[str] = sorted(nltk_tagger.classes, reverse=True)
-        shifts = {tag: _DIGIT_BITS * place for place, tag in enumerate(self._tags)}
-        tables: dict[str, dict[str, int]] = {template: {} for template in _TEMPLATES}
-        for feature, by_tag in nltk_tagger.model.weights.items():
-            if max(map(abs, by_tag.values()), default=0) * len(_TEMPLATES) >= _DIGIT_ZERO:
-                raise ValueError("a weight of the tagger is too large")
-            template = _TEMPLATE.match(feature)[0]  # type: ignore[index]
-            packed = sum(weight << shifts[tag] for tag, weight in by_tag.items())
-            tables[template][feature[len(template) + 1 :]] = packed
-        # Every digit starts half-way up, so that negative weights never borrow from the next.
-        zeros = sum(_DIGIT_ZERO << shift for shift in shifts.values())
-        self._bias = zeros + tables.pop("bias").get("", 0)
-        self._lookups = [table.get for table in tables.values()]
+        # NLTK gives a tie to the last tag in the alphabet, and argmax to the first column.
+        classes = sorted(nltk_tagger.classes, reverse=True)
+        names = list(dict.fromkeys([*classes, *TAG_IDS, *PerceptronTagger.START]))
+        numbers = {name: number for number, name in enumerate(names)}
+        self._names = np.array(names, object)
+        self._known = {word: numbers[tag] for word, tag in nltk_tagger.tagdict.items()}
+        self._weights, rows = _weight_matrix(nltk_tagger.model.weights, classes)
 
-    def tag(self, keys: Sequence[str]) -> list[str]:
-        (
-            suffix, initial, tag_and_word, tag_before, tag_two_before, both_tags, word,
-            word_before, suffix_before, word_two_before, word_after, suffix_after, word_two_after,
-        ) = self._lookups  # fmt: skip
-        normal = [key if key.isalpha() else self._normalize(key) for key in keys]
-        context = PerceptronTagger.START + normal + PerceptronTagger.END
-        # "" holds the place of a tag that the perceptron has yet to choose.
-        tags = [*PerceptronTagger.START[::-1], *map(self._known_words.get, keys, repeat(""))]
-        for index, key in enumerate(keys):
-            if tags[index + 2]:
-                continue
-            earlier, previous = tags[index : index + 2]
-            two_before, before, current, after, two_after = context[index : index + 5]
-            scores = (
-                self._bias
-                + suffix(key[-3:], 0)
-                + initial(key[0], 0)
-                + tag_and_word(f"{previous} {current}", 0)
-                + tag_before(previous, 0)
-                + tag_two_before(earlier, 0)
-                + both_tags(f"{previous} {earlier}", 0)
-                + word(current, 0)
-                + word_before(before, 0)
-                + suffix_before(before[-3:], 0)
-                + word_two_before(two_before, 0)
-                + word_after(after, 0)
-                + suffix_after(after[-3:], 0)
-                + word_two_after(two_after, 0)
-            )
-            digits = np.frombuffer(scores.to_bytes(2 * len(self._tags), "little"), _DIGIT)
-            tags[index + 2] = self._tags[digits.argmax()]
-        return tags[2:]
+        bias, last, second_last, both = (rows[template] for template in _TAG_TEMPLATES)
+        history_rows = [
+            [bias.get("", 0), second_last.get(a, 0), last.get(b, 0), both.get(f"{b} {a}", 0)]
+            for a, b in product(names, repeat=2)
+        ]
+        history = self._weights[history_rows].sum(1, np.int16)
+        self._history_weights = history.reshape(len(names), len(names), -1)
+
+        paired_words, self._pair_rows = _pair_table(rows[_PAIR_TEMPLATE], numbers)
+        self._lookups = [*(rows[template] for template in _WORD_TEMPLATES), paired_words]
+
+        start, end = PerceptronTagger.START, PerceptronTagger.END
+        start_tags = [numbers[name] for name in reversed(start)]
+        self._start = b"".join(map(self._pack, start, start, start_tags))
+        self._end = b"".join(self._pack(word, word, 0) for word in end)
+        self._cached = lru_cache(_CACHED_WORDS)(self._describe)
+
+    def tag(self, texts: Sequence[Sequence[str]]) -> list[list[str]]:
+        """The tags of each text's keys."""
+        packed: list[bytes] = []
+        for keys in texts:
+            short = max(map(len, keys), default=0) <= _LONGEST_CACHED_WORD
+            packed += self._start, *map(self._cached if short else self._describe, keys), self._end
+        table = np.frombuffer(b"".join(packed), np.int32).reshape(-1, len(_NEIGHBOURS) + 2)
+        names = self._names[self._decode(table)].tolist()
+        stops = accumulate(len(keys) + 4 for keys in texts)
+        return [names[s - 2 - len(keys) : s - 2] for s, keys in zip(stops, texts, strict=True)]
+
+    def _decode(self, table: NDArray[np.int32]) -> NDArray[np.intp]:
+        """Choose all open tags from the last round's, until none changes.
+
+        Each round settles at least one more tag from the left, so this ends where NLTK's pass from
+        left to right does, and mostly within three rounds.
+        """
+        tags = table[:, -1].astype(np.intp)
+        places = (tags == _OPEN).nonzero()[0]
+        rows = table[places + _NEIGHBOURS, _COLUMNS]
+        from_words = self._weights.take(rows, 0).sum(0, np.int16)
+        paired, before, two_before = table[places, -2], places - 1, places - 2
+        chosen = from_words.argmax(1)
+        while True:
+            tags[places] = guessed = chosen
+            previous = tags[before]
+            scores = from_words + self._history_weights[tags[two_before], previous]
+            scores += self._weights.take(self._pair_rows[paired, previous], 0)
+            chosen = scores.argmax(1)
+            if chosen.tobytes() == guessed.tobytes():
+                return tags
+
+    def _describe(self, key: str) -> bytes:
+        return self._pack(key, self._normalize(key), self._known.get(key, _OPEN))
+
+    def _pack(self, key: str, word: str, tag: int) -> bytes:
+        """The word's row of weights under each of `_WORD_TEMPLATES`, its pairs, and its tag."""
+        values = key[-3:], key[0], word, word, word[-3:], word, word, word[-3:], word, word
+        return _WORD.pack(*map(dict.get, self._lookups, values, repeat(0)), tag)
+
+
+def _weight_matrix(
+    weights: Mapping[str, Mapping[str, int]], classes: Sequence[str]
+) -> tuple[NDArray[np.int16], dict[str, dict[str, int]]]:
+    """The matrix, and each template's row for each value. Row 0, of zeros, is for any other."""
+    matrix = np.zeros((len(weights) + 1, len(classes)), np.int16)
+    columns = {tag: column for column, tag in enumerate(classes)}
+    rows: dict[str, dict[str, int]] = {template: {} for template in _TEMPLATES}
+    for row, (feature, by_tag) in enumerate(weights.items(), start=1):
+        template = _TEMPLATE.match(feature)[0]  # type: ignore[index]
+        rows[template][feature[len(template) + 1 :]] = row
+        for tag, weight in by_tag.items():
+            if not isinstance(weight, int) or abs(weight) > _MAX_WEIGHT:
+                raise ValueError("a weight of the tagger is too large, or not a whole number")
+            matrix[row, columns[tag]] = weight
+    return matrix, rows
+
+
+def _pair_table(
+    rows: Mapping[str, int], tags: Mapping[str, int]
+) -> tuple[dict[str, int], NDArray[np.int32]]:
+    """Number the words of the "tag word" features, and list their rows by word and by tag."""
+    pairs = [value.split(" ", 1) for value in rows]
+    words = {word: number for number, word in enumerate({word for _, word in pairs}, start=1)}
+    table = np.zeros((len(words) + 1, len(tags)), np.int32)
+    for (tag, word), row in zip(pairs, rows.values(), strict=True):
+        table[words[word], tags[tag]] = row
+    return words, table

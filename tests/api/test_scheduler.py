@@ -32,6 +32,18 @@ def test_waiting_requests_share_a_call_and_each_gets_its_own_answer():
     assert calls == [3]
 
 
+def test_requests_of_successive_turns_share_a_call():
+    async def main():
+        scheduler = Scheduler(lambda jobs: [b"%d" % len(jobs)] * len(jobs), 10_000)
+        submitted = []
+        for _ in range(70):
+            submitted.append(asyncio.create_task(scheduler.submit(job(b"a"))))
+            await asyncio.sleep(0)
+        return [int(size) for size in await asyncio.gather(*submitted)]
+
+    assert 32 < asyncio.run(main())[0] < 70  # a steady stream is not waited out
+
+
 def test_a_fault_fails_only_the_request_that_caused_it():
     def answer(jobs):
         return [b"%d" % int(each.body) for each in jobs]

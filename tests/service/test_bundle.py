@@ -66,6 +66,8 @@ def test_the_fast_tagger_gives_the_tags_of_nltk(emphasizer):
     nltk_tagger = unpack_tagger((default_folder() / TAGGER_FILE).read_bytes())
     rng = random.Random(0)
     words = [*emphasizer.bundle.runtime.vocabulary[:3000], "1999", "42nd", "x-ray", "zzq", "今"]
-    for _ in range(1000):
-        keys = rng.choices(words, k=rng.randint(1, 14))
-        assert emphasizer.bundle.tagger.tag(keys) == [tag for _, tag in nltk_tagger.tag(keys)]
+    texts = [rng.choices(words, k=rng.randint(0, 14)) for _ in range(1000)]
+    texts += [[word] * 48 for word in words[:300]]  # long chains, in which each tag sways the next
+    expected = [[tag for _, tag in nltk_tagger.tag(keys)] for keys in texts]
+    assert emphasizer.bundle.tagger.tag(texts) == expected
+    assert [emphasizer.bundle.tagger.tag([keys])[0] for keys in texts] == expected

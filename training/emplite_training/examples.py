@@ -32,7 +32,7 @@ class Examples:
         chunks = []
         for start in range(0, len(texts), _CHUNK_TEXTS):
             described = [featurizer.describe(text) for text in texts[start : start + _CHUNK_TEXTS]]
-            tags = [tagger.tag([token.key for token in text]) for text in described]
+            tags = tagger.tag([[token.key for token in text] for text in described])
             inputs = network_inputs(described, tags)
             del inputs["lengths"]
             present = inputs["word_ids"] != PADDING

@@ -4,6 +4,7 @@ import random
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 import orjson
@@ -45,11 +46,10 @@ def corpus_tags(text: LabelledText) -> Sentence:
 
 
 def tag_accuracy(tagger: Tagger, texts: Sequence[LabelledText]) -> float | None:
-    hits = [
-        guess == tag
-        for sentence in map(corpus_tags, texts)
-        for guess, (_, tag) in zip(tagger.tag([key for key, _ in sentence]), sentence, strict=True)
-    ]
+    sentences = list(map(corpus_tags, texts))
+    guesses = tagger.tag([[key for key, _ in sentence] for sentence in sentences])
+    pairs = zip(chain(*guesses), chain(*sentences), strict=True)
+    hits = [guess == tag for guess, (_, tag) in pairs]
     return sum(hits) / len(hits) if hits else None
 
 
