@@ -18,6 +18,7 @@ from emplite.bundle import load_bundle
 
 _METRICS_FOLDER = "PROMETHEUS_MULTIPROC_DIR"
 _GIL_TURN_SECONDS = 0.0001
+_ACCEPTS_PER_TURN = 16
 
 
 def serve(settings: Settings) -> None:
@@ -46,10 +47,16 @@ def serve(settings: Settings) -> None:
             timeout_lame_duck=settings.drain_seconds,
             timeout_graceful_shutdown=settings.shutdown_timeout,
         )
+        if settings.workers == 1:
+            config.load()  # so that a bad bundle is reported before any address is announced
+        listener = stack.enter_context(config.bind_socket())
+        # uvloop accepts one connection from each handle in a turn of the loop. Under load turns are
+        # long, and with one handle a probe would wait behind a burst of clients for half a second.
+        handles = [stack.enter_context(listener.dup()) for _ in range(_ACCEPTS_PER_TURN - 1)]
         if settings.workers > 1:
-            Multiprocess(config, [config.bind_socket()]).run()
+            Multiprocess(config, [listener, *handles]).run()
         else:
-            uvicorn.Server(config).run()
+            uvicorn.Server(config).run([listener, *handles])
 
 
 def _worker_app(settings: Settings) -> Any:
