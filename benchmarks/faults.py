@@ -14,6 +14,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
 from functools import partial
+from itertools import islice
 from statistics import median
 from threading import Event
 
@@ -162,12 +163,13 @@ def memory_growth() -> Verdict:
     sent = failed = 0
     with emplite() as server:
         while sent < 200_000 and len(readings) < 40:
-            run = post_texts(server, (next(source) for _ in range(60_000)), 32, 5)
+            seconds = 5 if readings else 15
+            run = post_texts(server, islice(source, 12_000 * seconds), 32, seconds)
             sent += run.requests if readings else 0  # the first run is the warm-up
             failed += run.failed
             readings.append(server.resident_mib())
-    return sent >= 200_000 and not failed and max(readings) - readings[0] < 5, (
-        f"{readings[0]:.1f} MiB after a 5 s warm-up, and at most {max(readings):.1f} MiB over the "
+    return sent >= 200_000 and not failed and max(readings) - readings[0] < 3, (
+        f"{readings[0]:.1f} MiB after a 15 s warm-up, and at most {max(readings):.1f} MiB over the "
         f"next {sent:,} requests, of which {failed} failed."
     )
 
