@@ -4,7 +4,6 @@ import lzma
 import re
 import struct
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
 from itertools import accumulate, product, repeat
 
 import numpy as np
@@ -12,7 +11,7 @@ import orjson
 from nltk.tag.perceptron import PerceptronTagger
 from numpy.typing import NDArray
 
-from emplite.features import TAG_IDS
+from emplite.features import TAG_IDS, cached_by_token
 
 __all__ = ["PerceptronTagger", "Tagger", "pack_tagger", "unpack_tagger"]
 
@@ -28,10 +27,9 @@ _TEMPLATE = re.compile("|".join(map(re.escape, _TEMPLATES)))
 _NEIGHBOURS = np.array(list(_WORD_TEMPLATES.values()))[:, None]
 _COLUMNS = np.arange(len(_NEIGHBOURS))[:, None]
 _MAX_WEIGHT = np.iinfo(np.int16).max // len(_TEMPLATES)
-_WORD = struct.Struct(f"{len(_WORD_TEMPLATES) + 2}i")
+_WORD_FIELDS = len(_WORD_TEMPLATES) + 2
+_WORD = struct.Struct(f"{_WORD_FIELDS}i")
 _OPEN = -1  # a word that is not in NLTK's table of sure tags
-_CACHED_WORDS = 12_000
-_LONGEST_CACHED_WORD = 32
 
 
 def pack_tagger(tagger: PerceptronTagger) -> bytes:
@@ -78,15 +76,14 @@ class Tagger:
         start_tags = [numbers[name] for name in reversed(start)]
         self._start = b"".join(map(self._pack, start, start, start_tags))
         self._end = b"".join(self._pack(word, word, 0) for word in end)
-        self._cached = lru_cache(_CACHED_WORDS)(self._describe)
+        self._describe_all = cached_by_token(self._describe)
 
     def tag(self, texts: Sequence[Sequence[str]]) -> list[list[str]]:
         """The tags of each text's keys."""
         packed: list[bytes] = []
         for keys in texts:
-            short = max(map(len, keys), default=0) <= _LONGEST_CACHED_WORD
-            packed += self._start, *map(self._cached if short else self._describe, keys), self._end
-        table = np.frombuffer(b"".join(packed), np.int32).reshape(-1, len(_NEIGHBOURS) + 2)
+            packed += self._start, *self._describe_all(keys), self._end
+        table = np.frombuffer(b"".join(packed), np.int32).reshape(-1, _WORD_FIELDS)
         names = self._names[self._decode(table)].tolist()
         stops = accumulate(len(keys) + 4 for keys in texts)
         return [names[s - 2 - len(keys) : s - 2] for s, keys in zip(stops, texts, strict=True)]
@@ -95,7 +92,7 @@ class Tagger:
         """Choose all open tags from the last round's, until none changes.
 
         Each round settles at least one more tag from the left, so this ends where NLTK's pass from
-        left to right does, and mostly within three rounds.
+        left to right does.
         """
         tags = table[:, -1].astype(np.intp)
         places = (tags == _OPEN).nonzero()[0]
