@@ -1,4 +1,4 @@
-"""A tiny made-up corpus in which nouns draw the emphasis, and a tiny encoder."""
+"""A tiny made-up corpus in which nouns draw the emphasis, and tiny transformers."""
 
 import gzip
 import random
@@ -22,12 +22,18 @@ name = "tiny"
 glove = "glove/glove.6B.50d.top50k.txt.gz"
 slides = ["slides.txt"]
 teacher_share = 0.2
+imitations = 30
 unlabelled = [
-    {{ path = "lines.txt" }},
+    {{ path = "lines.txt", imitations = 30 }},
     {{ generator = "patterns", limit = 20 }},
     {{ generator = "swaps", limit = 20 }},
     {{ generator = "splices", limit = 20 }},
 ]
+[writer]
+model = "{language_model}"
+epochs = 4
+learning_rate = 0.01
+batch_tokens = 256
 [[teachers]]
 encoder = "{encoder}"
 seeds = [1, 2]
@@ -35,6 +41,7 @@ epochs = 2
 frozen_layers = 0
 learning_rate = 5e-3
 batch_tokens = 64
+ranking_weight = 0.1
 low_precision = false
 [network]
 word_start = "teacher"
@@ -106,8 +113,22 @@ def encoder(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def recipe_file(data, encoder):
-    (path := data / "tiny.toml").write_text(RECIPE.format(encoder=encoder))
+def language_model(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("language_model")
+    special = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", ".", "0", "1"]
+    vocabulary = special + [word for words in WORDS.values() for word in words]
+    ids = {word: number for number, word in enumerate(vocabulary)}
+    transformers.BertTokenizer(vocab=ids, eos_token="[SEP]").save_pretrained(folder)
+    torch.manual_seed(0)
+    config = transformers.GPT2Config(vocab_size=len(ids), n_embd=32, n_layer=1, n_head=2)
+    transformers.GPT2LMHeadModel(config).save_pretrained(folder)
+    return str(folder)
+
+
+@pytest.fixture(scope="session")
+def recipe_file(data, encoder, language_model):
+    recipe = RECIPE.format(encoder=encoder, language_model=language_model)
+    (path := data / "tiny.toml").write_text(recipe)
     return str(path)
 
 

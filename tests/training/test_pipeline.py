@@ -49,7 +49,10 @@ def test_distillation_runs_every_stage_and_a_second_run_trains_nothing(train, re
     emphasizer = Emphasizer(bundle)
     assert {word.text for word in emphasizer.emphasize(TEXT, top_m=2).top} == {"sale", "garden"}
     assert emphasizer.bundle.manifest.scores["teacher_dev"] > 0.9
-    assert "Model-labelled" in (bundle / "MODEL_CARD.md").read_text()
+    assert emphasizer.bundle.manifest.training["texts"]["model_written"] > 30
+    card = (bundle / "MODEL_CARD.md").read_text()
+    assert "Model-labelled" in card
+    assert "written by a model" in card
     before = {path: path.stat().st_mtime_ns for path in cache.folder.iterdir()}
     assert Emphasizer(train(recipe_file)).bundle.manifest == emphasizer.bundle.manifest
     assert {path: path.stat().st_mtime_ns for path in cache.folder.iterdir()} == before

@@ -1,8 +1,9 @@
-"""Group texts of similar length, so that little work is spent on padding."""
+"""Group texts into batches, so that little work is spent on padding."""
 
 from collections.abc import Sequence
 
 import numpy as np
+import torch
 from numpy.typing import NDArray
 
 
@@ -27,3 +28,22 @@ def batches_by_length(
         batches.append(order[start:stop])
         start = stop
     return [batches[index] for index in rng.permutation(len(batches))] if rng else batches
+
+
+def packed_batches(
+    sequences: Sequence[Sequence[int]], row_length: int, batch_rows: int, rng: np.random.Generator
+) -> list[list[list[int]]]:
+    """Whole sequences, shuffled and laid end to end in rows."""
+    rows: list[list[int]] = []
+    for index in rng.permutation(len(sequences)):
+        if not rows or len(rows[-1]) + len(sequences[index]) > row_length:
+            rows.append([])
+        rows[-1] += sequences[index]
+    return [rows[at : at + batch_rows] for at in range(0, len(rows), batch_rows)]
+
+
+def padded(rows: Sequence[Sequence[int]], filler: int) -> torch.Tensor:
+    table = np.full((len(rows), max(map(len, rows))), filler, np.int64)
+    for target, row in zip(table, rows, strict=True):
+        target[: len(row)] = row
+    return torch.from_numpy(table)

@@ -83,6 +83,12 @@ def model_card(manifest: Manifest, recipe: Recipe, emphasizer: Emphasizer, notes
             f"| Other lines | {texts['model_labelled']:,} | | Model-labelled, by {teachers} "
             "fine-tuned on the rows above |"
         )
+    if written := texts.get("model_written"):
+        lines += [
+            "",
+            f"Of the other lines, {written:,} were also written by a model: "
+            f"`{recipe.writer.model}`, fine-tuned on the training texts.",
+        ]
     if recipe.data.glove:
         lines += [
             "",

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -10,9 +11,10 @@ import transformers
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from emplite_training.batching import batches_by_length
+from emplite_training.batching import batches_by_length, padded
 from emplite_training.cache import Cache, digest
-from emplite_training.errors import TrainingError
+from emplite_training.device import DEVICE, ON_GPU
+from emplite_training.pretrained import load_pretrained
 
 Tokens = Sequence[str]
 
@@ -20,19 +22,13 @@ _NO_SPACE_BEFORE = frozenset(
     {".", ",", "!", "?", ";", ":", ")", "%", "...", "n't", "'s", "'re", "'ve", "'ll", "'m", "'d"}
 )
 _MAX_PIECES_PER_TOKEN = 8
-_BATCH_PIECES = 512
+_BATCH_PIECES = 8192 if ON_GPU else 512
 
 
 class Encoder(nn.Module):
     def __init__(self, name: str) -> None:
         super().__init__()
-        transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
-        transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
-        try:
-            self._tokenizer = transformers.AutoTokenizer.from_pretrained(name)
-            self.transformer = transformers.AutoModel.from_pretrained(name)
-        except (OSError, ValueError) as error:
-            raise TrainingError(f"cannot load the encoder {name!r}: {error}") from error
+        self._tokenizer, self.transformer = load_pretrained(transformers.AutoModel, name, "encoder")
         self.width: int = self.transformer.config.hidden_size
         self._pieces = cache(self._spell)
 
@@ -50,20 +46,17 @@ class Encoder(nn.Module):
 
     def forward(self, texts: Sequence[Tokens]) -> tuple[Tensor, Tensor]:
         """Each token's last state, and its mean over the upper third of the layers."""
-        spelt = [self.pieces(tokens) for tokens in texts]
-        width = max(sum(map(len, pieces)) for pieces in spelt) + 2
-        ids = torch.full((len(texts), width), self._tokenizer.pad_token_id)
-        owners = torch.full((len(texts), width), -1)
-        for row, pieces in enumerate(spelt):
-            flat = [piece for token in pieces for piece in token]
-            framed = [self._tokenizer.cls_token_id, *flat, self._tokenizer.sep_token_id]
-            ids[row, : len(framed)] = torch.tensor(framed)
-            owners[row, 1 : len(flat) + 1] = torch.tensor(
-                [index for index, token in enumerate(pieces) for _ in token]
-            )
-        pooling = (owners[:, None, :] == torch.arange(max(map(len, texts)))[:, None]).float()
+        tokenizer, device = self._tokenizer, self.transformer.device
+        first, last = tokenizer.cls_token_id, tokenizer.sep_token_id
+        id_rows, owner_rows = [], []
+        for pieces in map(self.pieces, texts):
+            id_rows.append([first, *chain(*pieces), last])
+            owner_rows.append([-1, *(at for at, token in enumerate(pieces) for _ in token), -1])
+        ids = padded(id_rows, tokenizer.pad_token_id).to(device)
+        places = torch.arange(max(map(len, texts)), device=device)
+        pooling = (padded(owner_rows, -1).to(device)[:, None, :] == places[:, None]).float()
         pooling /= pooling.sum(-1, keepdim=True).clamp(min=1)
-        mask = ids != self._tokenizer.pad_token_id
+        mask = ids != tokenizer.pad_token_id
         layers = self.transformer(ids, attention_mask=mask, output_hidden_states=True).hidden_states
         upper = torch.stack(layers[-max(1, len(layers) // 3) :]).float().mean(0)
         return pooling @ layers[-1].float(), pooling @ upper
@@ -97,7 +90,8 @@ def frozen_vectors(name: str, texts: Sequence[Tokens], store: Cache) -> NDArray[
     """The untuned encoder's vector for each token, with the texts end to end."""
 
     def write(path: Path) -> None:
-        by_text = {index: upper for index, _, upper in Encoder(name).encode(texts)}
+        encoded = Encoder(name).to(DEVICE).encode(texts)
+        by_text = {index: upper.cpu() for index, _, upper in encoded}
         np.save(path, torch.cat([by_text[index] for index in range(len(texts))]).half().numpy())
 
     vectors: NDArray[np.float16] = np.load(store.get(f"vectors-{digest(name, texts)}.npy", write))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 from emplite.features import NO_CASE, PADDING, UNKNOWN, Featurizer, network_inputs
 from emplite.tagging import Tagger
 from emplite_training.batching import batches_by_length
+from emplite_training.device import DEVICE
 from emplite_training.recipe import AugmentSettings, FitSettings
 
 Batch = dict[str, torch.Tensor]
@@ -45,9 +47,10 @@ class Examples:
     def in_order(self, batch_texts: int = 128) -> Iterator[Batch]:
         starts = self.lengths.cumsum() - self.lengths
         positions = np.arange(self.lengths.sum())
+        columns = {name: torch.from_numpy(values) for name, values in self.columns.items()}
         for at in range(0, len(starts), batch_texts):
             chosen = slice(at, at + batch_texts)
-            yield self._batch(positions, starts[chosen], self.lengths[chosen])
+            yield _batch(columns, positions, starts[chosen], self.lengths[chosen])
 
     def epoch(
         self, fit: FitSettings, augment: AugmentSettings, rng: np.random.Generator
@@ -64,24 +67,36 @@ class Examples:
         else:
             cuts = range(fit.batch_texts, len(texts), fit.batch_texts)
             groups = np.split(rng.permutation(len(texts)), cuts)
-        batches = (self._batch(positions, starts[texts[g]], lengths[texts[g]]) for g in groups)
+        columns = self._on_device
+        batches = (_batch(columns, positions, starts[texts[g]], lengths[texts[g]]) for g in groups)
         return len(groups), (_hide_features(batch, augment) for batch in batches)
 
-    def _batch(self, positions: NDArray[Any], starts: NDArray[Any], lengths: NDArray[Any]) -> Batch:
-        steps = np.arange(lengths.max())
-        present = steps < lengths[:, None]
-        rows = positions[np.where(present, starts[:, None] + steps, 0)]
-        batch = {name: torch.from_numpy(values[rows]) for name, values in self.columns.items()}
-        batch["word_ids"][torch.from_numpy(~present)] = PADDING
-        return batch | {"lengths": torch.from_numpy(lengths)}
+    @cached_property
+    def _on_device(self) -> Batch:
+        return {name: torch.from_numpy(values).to(DEVICE) for name, values in self.columns.items()}
+
+
+def _batch(
+    columns: Batch, positions: NDArray[Any], starts: NDArray[Any], lengths: NDArray[Any]
+) -> Batch:
+    """`lengths` stays on the CPU, where reading it does not make a GPU wait."""
+    steps = np.arange(lengths.max())
+    present = steps < lengths[:, None]
+    device = columns["word_ids"].device
+    rows = torch.from_numpy(positions[np.where(present, starts[:, None] + steps, 0)]).to(device)
+    batch = {name: values[rows] for name, values in columns.items()}
+    if not present.all():
+        batch["word_ids"].masked_fill_(torch.from_numpy(~present).to(device), PADDING)
+    return batch | {"lengths": torch.from_numpy(lengths)}
 
 
 def _hide_features(batch: Batch, augment: AugmentSettings) -> Batch:
     """Teach the network to do without letter case, without tags and with unknown words."""
     words = batch["word_ids"]
-    batch["case_ids"][torch.rand(len(words)) < augment.hide_case] = NO_CASE
-    batch["tag_ids"][torch.rand(len(words)) < augment.hide_tags] = PADDING
+    draw = partial(torch.rand, device=words.device)
+    batch["case_ids"].masked_fill_(draw(len(words), 1) < augment.hide_case, NO_CASE)
+    batch["tag_ids"].masked_fill_(draw(len(words), 1) < augment.hide_tags, PADDING)
     # Ids rise with rarity, and the words that a user's text lacks are rare ones.
     chance = augment.hide_words * (words / words.max()).sqrt()
-    words[torch.rand(words.shape) < chance] = UNKNOWN
+    words.masked_fill_(draw(words.shape) < chance, UNKNOWN)
     return batch

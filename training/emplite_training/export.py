@@ -99,7 +99,8 @@ def _provenance(pipeline: Pipeline) -> dict[str, object]:
         "texts": {
             "labelled": len(splits.train),
             "slide_lines": len(splits.slides),
-            "model_labelled": sum(map(len, pipeline.unlabelled)),
+            "model_labelled": sum(map(len, pipeline.unlabelled)) + len(pipeline.imitations),
+            "model_written": len(pipeline.imitations),
             "holdout": len(splits.holdout),
             "slides_holdout": len(splits.slides_holdout),
             "dev": len(splits.dev),

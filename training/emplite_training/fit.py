@@ -13,6 +13,7 @@ from tqdm import tqdm
 
 from emplite.features import PADDING
 from emplite_training.cache import replacing
+from emplite_training.device import DEVICE, ON_GPU
 from emplite_training.examples import Batch, Examples
 from emplite_training.muon import Muon
 from emplite_training.networks import Network
@@ -41,6 +42,8 @@ class Trainer:
         self._objective = Objective(recipe.objective)
         self._trained = nn.ModuleDict({"network": network, "state_head": network.state_head()})
         self._averaged = deepcopy(network) if recipe.fit.average else network
+        self._trained.to(DEVICE)
+        self._averaged.to(DEVICE)
         self._optimizers = _optimizers(self._trained, recipe.fit)
 
     def fit(
@@ -51,7 +54,7 @@ class Trainer:
         parts: list[Any] = [self._trained, self._averaged, *self._optimizers]
         progress: dict[str, Any] = {"epoch": 0, "best_epoch": 0, "best_score": -1.0}
         if checkpoint.exists():
-            progress, states = torch.load(checkpoint, weights_only=True)
+            progress, states = torch.load(checkpoint, "cpu", weights_only=True)
             for part, state in zip(parts, states, strict=True):
                 part.load_state_dict(state)
 
@@ -59,11 +62,12 @@ class Trainer:
             if epoch - progress["best_epoch"] > (settings.patience or settings.epochs):
                 break
             self._train_epoch(examples, epoch)
-            score = held_out_score(self._averaged)
+            candidate = deepcopy(self._averaged).cpu()
+            score = held_out_score(candidate)
             log.info("epoch %d of %d: held-out score %.4f", epoch, settings.epochs, score)
             progress["epoch"] = epoch
             if settings.decay or score > progress["best_score"]:
-                weights = deepcopy(self._averaged.state_dict())
+                weights = candidate.state_dict()
                 progress |= {"best_epoch": epoch, "best_score": score, "weights": weights}
             with replacing(checkpoint) as partial:
                 torch.save((progress, [part.state_dict() for part in parts]), partial)
@@ -95,7 +99,7 @@ class Trainer:
     def _loss(self, batch: Batch) -> Tensor:
         settings = self._recipe.fit
         present = batch["word_ids"] != PADDING
-        with mixed_precision(settings.bfloat16):
+        with mixed_precision(settings.bfloat16 and not ON_GPU):
             logits, states = self._network(batch)
             loss = self._objective.loss(logits, batch["targets"], present)
             if weight := self._recipe.objective.state_weight:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from tqdm import tqdm
 
 from emplite_training.cache import Cache, digest
+from emplite_training.device import DEVICE
 from emplite_training.encoder import Tokens
 from emplite_training.recipe import TeacherSettings
 from emplite_training.splits import Splits
@@ -53,17 +54,16 @@ class Labeller:
     def _write_shard(self, texts: Sequence[Tokens], path: Path) -> None:
         outputs = [teacher.predict(texts) for teacher in self.teachers]
         probabilities = torch.stack([torch.cat(scores) for scores, _ in outputs]).mean(0)
-        projection = torch.load(
-            self._cache.get(f"projection-{self.key}.pt", self._write_projection), weights_only=True
-        )
+        saved = self._cache.get(f"projection-{self.key}.pt", self._write_projection)
+        projection = torch.load(saved, DEVICE, weights_only=True)
         states = (torch.cat(outputs[0][1]) - projection["mean"]) @ projection["axes"]
-        np.save(path, torch.column_stack([probabilities, states]).half().numpy())
+        np.save(path, torch.column_stack([probabilities, states]).half().cpu().numpy())
 
     def _write_projection(self, path: Path) -> None:
         """Find the main axes of the states: all 768 would not fit in memory for a large pool."""
         texts = self._splits.train + self._splits.slides[: len(self._splits.train) // 4]
         sample = [text.tokens for text in texts[:: max(1, len(texts) // _PROJECTION_TEXTS)]]
-        states = torch.cat(self.teachers[0].predict(sample)[1])
+        states = torch.cat(self.teachers[0].predict(sample)[1]).cpu()
         mean = states.mean(0)
         _, spread, axes = torch.linalg.svd(states - mean, full_matrices=False)
         # Half-way whitening: the strongest axes lead without drowning the others.

@@ -3,7 +3,7 @@
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import dropout, pad
+from torch.nn.functional import dropout, linear, one_hot, pad
 
 from emplite.features import CHARACTER_IDS, FIRST_WORD_ID
 from emplite_training.recipe import NetworkSettings
@@ -71,12 +71,15 @@ class CharacterEncoder(nn.Module):
 
     def forward(self, ids: Tensor) -> Tensor:
         spellings, places = _distinct_rows(ids.flatten(0, 1))
-        characters = self.table(spellings)
+        if ids.is_cuda:  # where a lookup's gradient is slow if a few rows take most of it
+            characters = one_hot(spellings.long(), CHARACTER_IDS).float() @ self.table.weight
+        else:
+            characters = self.table(spellings)
         if self.lstm:
             pooled = self.lstm(characters)[0].amax(1)
         else:
-            maps = [layer(characters.transpose(1, 2)) for layer in self.convolutions]
-            pooled = torch.cat(maps, 1).max(2).values
+            maps = [_convolved(characters, layer) for layer in self.convolutions]
+            pooled = torch.cat(maps, 2).max(1).values
         return nn.functional.embedding(places.view(ids.shape[:2]), pooled.float().relu())
 
 
@@ -88,11 +91,10 @@ class BiLstm(nn.Module):
 
     def forward(self, values: Tensor, lengths: Tensor) -> Tensor:
         """Padded texts go one direction at a time: packed ones miss PyTorch's fast kernel."""
-        steps = torch.arange(values.shape[1])
-        if lengths.min() == len(steps) and not self._rate:
+        if lengths.min() == values.shape[1] and not self._rate:
             states: Tensor = self.lstm(values)[0]
             return states
-        rows = torch.arange(len(values))[:, None]
+        rows, steps = torch.arange(len(values))[:, None], torch.arange(values.shape[1])
         mirrored = rows, torch.where(steps < lengths[:, None], lengths[:, None] - 1 - steps, steps)
         backwards = self._one_direction(values[mirrored], "l0_reverse")[mirrored]
         return torch.cat([self._one_direction(values, "l0"), backwards], -1)
@@ -103,7 +105,11 @@ class BiLstm(nn.Module):
         # nn.LSTM has no recurrent dropout. Zeroing columns of the recurrent weights is the same
         # thing, with one mask for the whole batch.
         size = self.lstm.hidden_size
-        weights[1] = weights[1] * dropout(torch.ones(size), self._rate, self.training)
+        weights[1] = weights[1] * dropout(weights[1].new_ones(size), self._rate, self.training)
+        if values.is_cuda:  # cuDNN warns unless the weights lie in one buffer, in this order
+            flat = torch.cat([weight.flatten() for weight in weights])
+            parts = torch.split(flat, [weight.numel() for weight in weights])
+            weights = [part.view_as(weight) for part, weight in zip(parts, weights, strict=True)]
         start = (values.new_zeros(1, len(values), size),) * 2
         return torch.lstm(values, start, weights, True, 1, 0, self.training, False, True)[0]
 
@@ -124,14 +130,25 @@ class SelfAttention(nn.Module):
         queries, keys, contents = parts.permute(2, 0, 3, 1, 4)
         # A word is most like itself, so its own score is fixed at 0.
         scores = queries @ keys.transpose(2, 3) * self.scale
-        scores = scores.masked_fill(torch.eye(values.shape[1], dtype=torch.bool), 0)
+        itself = torch.eye(values.shape[1], dtype=torch.bool, device=values.device)
+        scores = scores.masked_fill(itself, 0)
         weights = scores.masked_fill(padding[:, None, None], -torch.inf).softmax(-1)
         found: Tensor = weights @ contents
         return found.transpose(1, 2).flatten(2)
 
 
+def _convolved(values: Tensor, layer: nn.Module) -> Tensor:
+    """As a matrix product, because cuDNN plans anew for every size of batch."""
+    assert isinstance(layer, nn.Conv1d)
+    width = layer.kernel_size[0]
+    windows = pad(values, (0, 0, width // 2, width // 2)).unfold(1, width, 1)
+    return linear(windows.flatten(2), layer.weight.flatten(1), layer.bias)
+
+
 def _distinct_rows(rows: Tensor) -> tuple[Tensor, Tensor]:
     """Like torch.unique(dim=0) with its inverse, which is many times slower."""
+    if rows.is_cuda:  # where doing the work twice costs less than finding the copies
+        return rows, torch.arange(len(rows), device=rows.device)
     array = rows.contiguous().numpy()
     keys = array.view(f"V{array.shape[1] * array.itemsize}").ravel()
     _, first, places = np.unique(keys, return_index=True, return_inverse=True)

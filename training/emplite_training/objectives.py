@@ -19,13 +19,13 @@ CLASS_WEIGHTS = {
 def rank_classes(targets: Tensor, present: Tensor, classes: int) -> Tensor:
     """Class 0 holds the top ranks. Tied tokens share their best rank, as in Match_m's gold set."""
     ranks = 1 + ((targets[:, None, :] > targets[:, :, None]) & present[:, None, :]).sum(-1)
-    return torch.bucketize(ranks, torch.tensor(LAST_RANKS[classes]))
+    return torch.bucketize(ranks, ranks.new_tensor(LAST_RANKS[classes]))
 
 
 def bin_classes(targets: Tensor, classes: int, binary_cut: float) -> Tensor:
     """Class 0 holds the highest probabilities."""
     cuts = torch.tensor([binary_cut]) if classes == 2 else torch.arange(1, classes) / classes
-    return (targets[..., None] < cuts).sum(-1)
+    return (targets[..., None] < cuts.to(targets.device)).sum(-1)
 
 
 class Objective:
@@ -41,7 +41,7 @@ class Objective:
         if not self.is_ordinal:
             return logits[..., 0].sigmoid()
         collapsed = [
-            head.softmax(-1) @ torch.tensor(CLASS_WEIGHTS[head.shape[-1]])
+            head.softmax(-1) @ head.new_tensor(CLASS_WEIGHTS[head.shape[-1]])
             for head in torch.split(logits, self.heads, -1)
         ]
         return torch.stack(collapsed).mean(0)

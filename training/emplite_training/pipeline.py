@@ -1,4 +1,4 @@
-"""Run a recipe's stages in order: data, tagger, teachers, labels, network. Each is cached."""
+"""Run a recipe's stages in order: data, tagger, writer, teachers, labels, network."""
 
 import logging
 from collections.abc import Sequence
@@ -18,6 +18,7 @@ from emplite_training.corpus import LabelledText
 from emplite_training.encoder import Encoder, Tokens, frozen_vectors
 from emplite_training.examples import Examples
 from emplite_training.fit import Trainer, predict
+from emplite_training.imitations import original_texts, written_lines
 from emplite_training.labelling import Labeller
 from emplite_training.networks import Network
 from emplite_training.objectives import Objective
@@ -57,6 +58,11 @@ class Pipeline:
         return [gather(source, self.data, self.splits) for source in self.recipe.data.unlabelled]
 
     @cached_property
+    def imitations(self) -> list[list[str]]:
+        lines = written_lines(self.recipe, self.splits, self.unlabelled, self.cache)
+        return original_texts(lines, self.splits.reserved)
+
+    @cached_property
     def vocabulary(self) -> list[str]:
         texts = [text.tokens for text in self.splits.train + self.splits.slides]
         texts += [tokens for source in self.unlabelled for tokens in source]
@@ -92,7 +98,7 @@ class Pipeline:
         weights = self.cache.get(f"network-{key}.pt", train)
         checkpoint.unlink(missing_ok=True)
         network.load_state_dict(torch.load(weights, weights_only=True))
-        return network.eval()
+        return network.cpu().eval()
 
     @cached_property
     def examples(self) -> Examples:
@@ -109,12 +115,21 @@ class Pipeline:
             probabilities, hidden = self.labeller.label(texts)
             targets[0] += data.teacher_share * (probabilities - targets[0])
             states.append(hidden)
-        for source, lines in zip(data.unlabelled, self.unlabelled, strict=True):
-            title = source.generator or " ".join([source.path or "", *source.kinds])
+        sources = [
+            (
+                source.generator or " ".join([source.path or "", *source.kinds]),
+                source.repeats,
+                lines,
+            )
+            for source, lines in zip(data.unlabelled, self.unlabelled, strict=True)
+        ]
+        if self.imitations:
+            sources.append(("imitations", 1, self.imitations))
+        for title, times, lines in sources:
             log.info("labelling %s lines of %s", f"{len(lines):,}", title)
             probabilities, hidden = self.labeller.label(lines)
             texts += lines
-            repeats += [source.repeats] * len(lines)
+            repeats += [times] * len(lines)
             targets.append(probabilities)
             states.append(hidden)
         examples = self.encode(texts)

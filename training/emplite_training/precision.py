@@ -1,19 +1,21 @@
-"""Fewer bits where that is quicker on this CPU."""
+"""Fewer bits where that is quicker on this machine."""
 
 from collections.abc import Callable
 
 import torch
 from torch import Tensor, nn
 
+from emplite_training.device import DEVICE, ON_GPU
+
 
 def mixed_precision(wanted: bool) -> torch.autocast:
-    return torch.autocast("cpu", torch.bfloat16, enabled=wanted and _has_bfloat16())
+    return torch.autocast(DEVICE.type, torch.bfloat16, enabled=wanted and _has_bfloat16())
 
 
 def lower_for_inference(module: nn.Module, run_sample: Callable[[], object]) -> None:
     if _has_bfloat16():
         module.bfloat16()
-    elif torch.cpu.get_capabilities().get("avx512_vnni"):
+    elif not ON_GPU and torch.cpu.get_capabilities().get("avx512_vnni"):
         use_int8(module, run_sample)
 
 
@@ -36,6 +38,8 @@ def use_int8(module: nn.Module, run_sample: Callable[[], object]) -> None:
 
 def _has_bfloat16() -> bool:
     """Without these instructions PyTorch emulates bfloat16, which is slower than float32."""
+    if ON_GPU:
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     capabilities = torch.cpu.get_capabilities()
     return any(capabilities.get(name) for name in ("avx512_bf16", "amx_bf16", "bf16"))
 

@@ -39,6 +39,8 @@ class UnlabelledSource(_Settings):
     generator: Literal["patterns", "swaps", "splices"] | None = None
     limit: PositiveInt | None = None
     repeats: PositiveInt = 1
+    imitations: NonNegativeInt = 0
+    """How many more lines like these the writer adds."""
 
     @model_validator(mode="after")
     def _has_one_origin(self) -> Self:
@@ -59,6 +61,19 @@ class DataSettings(_Settings):
     slide_repeats: PositiveInt = 1
     teacher_share: Share = 0
     """On texts that people labelled, the teacher's part of the target."""
+    imitations: NonNegativeInt = 0
+    """How many lines like the labelled short texts the writer adds, for the teacher to label."""
+
+
+class WriterSettings(_Settings):
+    """The language model that writes the `imitations`."""
+
+    model: str = "openai-community/gpt2"
+    epochs: PositiveInt = 2
+    learning_rate: PositiveFloat = 3e-4
+    batch_tokens: PositiveInt = 8192
+    labelled_repeats: PositiveInt = 2
+    temperature: PositiveFloat = 0.9
 
 
 class TaggerSettings(_Settings):
@@ -81,8 +96,9 @@ class TeacherSettings(_Settings):
     layer_decay: PositiveFloat = 0.92
     frozen_layers: NonNegativeInt = 2
     batch_tokens: PositiveInt = 448
+    ranking_weight: NonNegativeFloat = 0
     low_precision: bool = True
-    """Use bfloat16, or for labelling int8, if the CPU has instructions for it."""
+    """Use bfloat16, or for labelling int8, if the processor has instructions for it."""
 
 
 class NetworkSettings(_Settings):
@@ -154,7 +170,7 @@ class FitSettings(_Settings):
     average: float = Field(default=0, ge=0, lt=1)
     """Decay of a moving average of the weights, which is then what is scored and kept."""
     bfloat16: bool = False
-    """Has no effect on a CPU that lacks instructions for it."""
+    """Has no effect on a GPU, or on a CPU that lacks instructions for it."""
 
 
 class Recipe(_Settings):
@@ -163,6 +179,7 @@ class Recipe(_Settings):
     """A Markdown file, beside the recipe, that is added to the model card."""
     data: DataSettings = DataSettings()
     tagger: TaggerSettings = TaggerSettings()
+    writer: WriterSettings = WriterSettings()
     teachers: list[TeacherSettings] = []
     network: NetworkSettings = NetworkSettings()
     objective: ObjectiveSettings = ObjectiveSettings()
@@ -173,6 +190,7 @@ class Recipe(_Settings):
     def _parts_agree(self) -> Self:
         needs_teacher = {
             "data.unlabelled": self.data.unlabelled,
+            "data.imitations": self.data.imitations,
             "data.teacher_share": self.data.teacher_share,
             "objective.state_weight": self.objective.state_weight,
             "network.word_start": self.network.word_start == "teacher",

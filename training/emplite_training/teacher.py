@@ -1,32 +1,30 @@
 """Fine-tune a pretrained encoder on people's labels."""
 
-import logging
 import re
-import time
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import binary_cross_entropy_with_logits
 from torch.nn.utils.rnn import pad_sequence
-from tqdm import tqdm
 
 from emplite_training import metric
 from emplite_training.batching import batches_by_length
-from emplite_training.cache import Cache, digest, replacing
+from emplite_training.cache import Cache, digest
 from emplite_training.corpus import LabelledText
+from emplite_training.device import DEVICE
 from emplite_training.encoder import Encoder, Tokens
+from emplite_training.objectives import Objective
 from emplite_training.precision import lower_for_inference, mixed_precision
-from emplite_training.recipe import TeacherSettings
+from emplite_training.recipe import ObjectiveSettings, TeacherSettings
 from emplite_training.splits import Splits
+from emplite_training.tuning import Tuning
 
-log = logging.getLogger(__name__)
-
-_WARM_UP_SHARE = 0.1
 _HEAD_RATE = 1e-3
 _SAMPLE_TEXTS = 64
 
@@ -40,24 +38,24 @@ class Teacher(nn.Module):
         torch.manual_seed(0)
         self.head = nn.Linear(self.encoder.width, 1)
         nn.init.constant_(self.head.bias, -1.0)
+        self.to(DEVICE)
 
     def forward(self, texts: Sequence[Tokens]) -> Tensor:
         return self._logits(self.encoder(texts)[0])
 
     def _logits(self, states: Tensor) -> Tensor:
-        with torch.autocast("cpu", enabled=False):
+        with torch.autocast(DEVICE.type, enabled=False):
             logits: Tensor = self.head(states.float())
         return logits.squeeze(-1)
 
     @torch.inference_mode()
     def predict(self, texts: Sequence[Tokens]) -> tuple[list[Tensor], list[Tensor]]:
         """Each text's token probabilities and hidden states."""
-        found = {
-            index: (self._logits(last).sigmoid(), upper)
-            for index, last, upper in self.encoder.encode(texts)
-        }
-        ordered = [found[index] for index in range(len(texts))]
-        return [scores for scores, _ in ordered], [states for _, states in ordered]
+        if not texts:
+            return [], []
+        _, last, upper = zip(*sorted(self.encoder.encode(texts), key=itemgetter(0)), strict=True)
+        scores = self._logits(torch.cat(last)).sigmoid()
+        return list(torch.split(scores, list(map(len, texts)))), list(upper)
 
 
 def teacher_key(settings: TeacherSettings, splits: Splits) -> str:
@@ -92,47 +90,22 @@ def _score(teacher: Teacher, texts: Sequence[LabelledText]) -> float:
 
 
 def _fine_tune(settings: TeacherSettings, splits: Splits, path: Path) -> None:
-    started = time.perf_counter()
     teacher = Teacher(settings)
-    optimizer = torch.optim.AdamW(_parameter_groups(teacher), weight_decay=0.01, fused=True)
-    epochs = _plan_epochs(teacher, splits)
-    steps = sum(map(len, epochs))
-    schedule = torch.optim.lr_scheduler.LambdaLR(
-        optimizer, lambda step: min((step + 1) / (steps * _WARM_UP_SHARE), 1 - step / steps)
-    )
-    parts: dict[str, Any] = {"model": teacher, "optimizer": optimizer, "schedule": schedule}
-    checkpoint = path.with_suffix(".checkpoint")
-    done = 0
-    if checkpoint.exists():
-        saved = torch.load(checkpoint, weights_only=True)
-        done = saved["epoch"]
-        for name, part in parts.items():
-            part.load_state_dict(saved[name])
+    objective = Objective(ObjectiveSettings(ranking_weight=settings.ranking_weight))
 
-    for epoch, batches in enumerate(epochs[done:], start=done + 1):
-        torch.manual_seed(settings.seeds[0] * 1000 + epoch)
-        teacher.train()
-        for batch in tqdm(batches, desc=f"teacher epoch {epoch}", disable=None, leave=False):
-            labels = [torch.tensor(text.token_probabilities) for text in batch]
-            targets = pad_sequence(labels, batch_first=True, padding_value=-1)
-            with mixed_precision(settings.low_precision):
-                logits = teacher([text.tokens for text in batch])
-            loss = binary_cross_entropy_with_logits(logits[targets >= 0], targets[targets >= 0])
-            torch.autograd.backward(loss)
-            nn.utils.clip_grad_norm_(teacher.parameters(), 1.0)
-            optimizer.step()
-            schedule.step()
-            optimizer.zero_grad()
+    def loss(batch: list[LabelledText]) -> Tensor:
+        labels = [torch.tensor(text.token_probabilities) for text in batch]
+        targets = pad_sequence(labels, batch_first=True, padding_value=-1).to(DEVICE)
         with mixed_precision(settings.low_precision):
-            held_out = _score(teacher, splits.holdout)
-        elapsed = time.perf_counter() - started
-        log.info("teacher epoch %d: held-out score %.4f after %.0f s", epoch, held_out, elapsed)
-        with replacing(checkpoint) as partial_path:
-            states = {name: part.state_dict() for name, part in parts.items()}
-            torch.save({"epoch": epoch, **states}, partial_path)
-    tuned = {name: value.data for name, value in teacher.named_parameters() if value.requires_grad}
-    torch.save(tuned, path)
-    checkpoint.unlink()
+            logits = teacher([text.tokens for text in batch])
+        return objective.loss(logits[..., None], targets, targets >= 0)
+
+    def progress() -> str:
+        with mixed_precision(settings.low_precision):
+            return f"held-out score {_score(teacher, splits.holdout):.4f}"
+
+    groups, epochs = _parameter_groups(teacher), _plan_epochs(teacher, splits)
+    Tuning("teacher", teacher, groups, epochs, loss, progress, settings.seeds[0]).run(path)
 
 
 def _plan_epochs(teacher: Teacher, splits: Splits) -> list[list[list[LabelledText]]]:
@@ -152,12 +125,12 @@ def _parameter_groups(teacher: Teacher) -> list[dict[str, Any]]:
     """Freeze the embeddings and the lowest layers, and tune the rest slower the lower they lie."""
     settings = teacher.settings
     depth = teacher.encoder.transformer.config.num_hidden_layers
-    groups = [{"params": list(teacher.head.parameters()), "lr": _HEAD_RATE}]
+    by_rate = defaultdict(list, {_HEAD_RATE: list(teacher.head.parameters())})
     for name, parameter in teacher.encoder.named_parameters():
         layer = re.search(r"\.layers?\.(\d+)\.", name)
         if layer and int(layer[1]) >= settings.frozen_layers:
             rate = settings.learning_rate * settings.layer_decay ** (depth - 1 - int(layer[1]))
-            groups.append({"params": [parameter], "lr": rate})
+            by_rate[rate].append(parameter)
         else:
             parameter.requires_grad_(False)
-    return groups
+    return [{"params": parameters, "lr": rate} for rate, parameters in by_rate.items()]
