@@ -78,8 +78,12 @@ class CharacterEncoder(nn.Module):
         if self.lstm:
             pooled = self.lstm(characters)[0].amax(1)
         else:
-            maps = [_convolved(characters, layer) for layer in self.convolutions]
-            pooled = torch.cat(maps, 2).max(1).values
+            channels = characters.transpose(1, 2)
+            maps = [
+                _as_product(layer, channels) if ids.is_cuda else layer(channels)
+                for layer in self.convolutions
+            ]
+            pooled = torch.cat(maps, 1).max(2).values
         return nn.functional.embedding(places.view(ids.shape[:2]), pooled.float().relu())
 
 
@@ -137,12 +141,12 @@ class SelfAttention(nn.Module):
         return found.transpose(1, 2).flatten(2)
 
 
-def _convolved(values: Tensor, layer: nn.Module) -> Tensor:
-    """As a matrix product, because cuDNN plans anew for every size of batch."""
+def _as_product(layer: nn.Module, channels: Tensor) -> Tensor:
+    """`layer(channels)` for a GPU, where cuDNN plans anew for every size of batch."""
     assert isinstance(layer, nn.Conv1d)
     width = layer.kernel_size[0]
-    windows = pad(values, (0, 0, width // 2, width // 2)).unfold(1, width, 1)
-    return linear(windows.flatten(2), layer.weight.flatten(1), layer.bias)
+    windows = pad(channels.mT, (0, 0, width // 2, width // 2)).unfold(1, width, 1)
+    return linear(windows.flatten(2), layer.weight.flatten(1), layer.bias).mT
 
 
 def _distinct_rows(rows: Tensor) -> tuple[Tensor, Tensor]:
