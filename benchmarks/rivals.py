@@ -8,7 +8,7 @@ import torch
 import transformers
 import yake
 
-from emplite.runtime import open_session
+from emplite.model.runtime import open_session
 
 _ROBERTA = "FacebookAI/roberta-base"
 

@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 from benchmarks.processes import ROOT
 
-from emplite.bundle import MODEL_FILE, default_folder
-from emplite.features import network_inputs
+from emplite.model.bundle import MODEL_FILE, default_folder
+from emplite.model.features import network_inputs
 from tests.support import run, tool
 
 EXAMPLES = ROOT / "examples"

@@ -8,12 +8,12 @@ from itertools import islice
 from time import perf_counter
 from typing import NamedTuple
 
-from emplite import markup, offsets, selection
-from emplite.bundle import load_bundle
 from emplite.errors import InputError
-from emplite.features import TokenFeatures
-from emplite.language import language_warnings
-from emplite.queries import (
+from emplite.formats import render as markup
+from emplite.model.bundle import load_bundle
+from emplite.model.features import TokenFeatures
+from emplite.model.windows import windows
+from emplite.options import (
     MAX_TEXT_CHARS,
     Format,
     OffsetUnit,
@@ -24,8 +24,10 @@ from emplite.queries import (
     text_query,
 )
 from emplite.results import Result, Span, TopWord, Word
-from emplite.tokens import Tokenized, tokenize, tokenize_items
-from emplite.windows import windows
+from emplite.selection import ranking as selection
+from emplite.text import offsets
+from emplite.text.language import language_warnings
+from emplite.text.tokens import Tokenized, tokenize, tokenize_items
 
 _TEXTS_AT_ONCE = 256
 

@@ -14,7 +14,7 @@ from tests.support import assert_problem, run_emplite
 from emplite import InputError, __version__
 from emplite.api.logs import JsonFormatter
 from emplite.api.settings import read_settings
-from emplite.bundle import MODEL_FILE, TAGGER_FILE, default_folder
+from emplite.model.bundle import MODEL_FILE, TAGGER_FILE, default_folder
 
 HEAD = b"POST /emphasize HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer s3cret\r\n"
 

@@ -1,7 +1,7 @@
 """Generate a bundle's model card from its manifest."""
 
 from emplite import Emphasizer
-from emplite.bundle import MANIFEST_FILE, Manifest
+from emplite.model.bundle import MANIFEST_FILE, Manifest
 from emplite_training.recipe import Recipe
 
 CARD_FILE = "MODEL_CARD.md"

@@ -9,7 +9,7 @@ from pathlib import Path
 import torch
 
 from emplite import Emphasizer
-from emplite.bundle import load_bundle
+from emplite.model.bundle import load_bundle
 from emplite_training import download as downloads
 from emplite_training import evaluate as evaluation
 from emplite_training import experiments, plots

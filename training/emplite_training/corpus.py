@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from emplite.errors import InputError
-from emplite.lines import read_lines
-from emplite.tokens import Tokenized, tokenize_items
+from emplite.text.lines import read_lines
+from emplite.text.tokens import Tokenized, tokenize_items
 from emplite_training.errors import TrainingError
 
 

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from emplite import Emphasizer
-from emplite.features import network_inputs
-from emplite.tokens import tokenize
+from emplite.model.features import network_inputs
+from emplite.text.tokens import tokenize
 from emplite_training import metric
 from emplite_training.corpus import LabelledText
 from emplite_training.spelling import ordinary_text

@@ -9,8 +9,8 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from emplite.features import NO_CASE, PADDING, UNKNOWN, Featurizer, network_inputs
-from emplite.tagging import Tagger
+from emplite.model.features import NO_CASE, PADDING, UNKNOWN, Featurizer, network_inputs
+from emplite.model.tagger import Tagger
 from emplite_training.batching import batches_by_length
 from emplite_training.device import DEVICE
 from emplite_training.recipe import AugmentSettings, FitSettings

@@ -11,8 +11,8 @@ import numpy as np
 import torch
 
 from emplite import Emphasizer
-from emplite.bundle import FORMAT_VERSION, MANIFEST_FILE, MODEL_FILE, TAGGER_FILE, Manifest
-from emplite.runtime import Runtime
+from emplite.model.bundle import FORMAT_VERSION, MANIFEST_FILE, MODEL_FILE, TAGGER_FILE, Manifest
+from emplite.model.runtime import Runtime
 from emplite_training.card import CARD_FILE, model_card
 from emplite_training.errors import TrainingError
 from emplite_training.evaluate import evaluate

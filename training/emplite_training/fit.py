@@ -11,7 +11,7 @@ import torch
 from torch import Tensor, nn
 from tqdm import tqdm
 
-from emplite.features import PADDING
+from emplite.model.features import PADDING
 from emplite_training.cache import replacing
 from emplite_training.device import DEVICE, ON_GPU
 from emplite_training.examples import Batch, Examples

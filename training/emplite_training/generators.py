@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from emplite.tokens import tokenize, tokenize_items
+from emplite.text.tokens import tokenize, tokenize_items
 from emplite_training.corpus import LabelledText
 from emplite_training.recipe import RECIPES, read_toml
 

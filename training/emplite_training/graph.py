@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 from torch import Tensor, nn
 
-from emplite.features import CHARACTERS_PER_TOKEN
-from emplite.runtime import VOCABULARY_KEY
+from emplite.model.features import CHARACTERS_PER_TOKEN
+from emplite.model.runtime import VOCABULARY_KEY
 from emplite_training.layers import BiLstm, CharacterEncoder, SelfAttention
 from emplite_training.networks import Network
 from emplite_training.objectives import CLASS_WEIGHTS, Objective

@@ -5,7 +5,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import dropout, linear, one_hot, pad
 
-from emplite.features import CHARACTER_IDS, FIRST_WORD_ID
+from emplite.model.features import CHARACTER_IDS, FIRST_WORD_ID
 from emplite_training.recipe import NetworkSettings
 
 _PROJECTION_SIZE = 192

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import dropout
 
-from emplite.features import CASE_IDS, PADDING, REPEAT_IDS, TAGS
+from emplite.model.features import CASE_IDS, PADDING, REPEAT_IDS, TAGS
 from emplite_training.examples import Batch
 from emplite_training.labelling import STATE_SIZE
 from emplite_training.layers import BiLstm, CharacterEncoder, SelfAttention, WordEmbedding

@@ -9,8 +9,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from emplite.features import Featurizer
-from emplite.tagging import Tagger, unpack_tagger
+from emplite.model.features import Featurizer
+from emplite.model.tagger import Tagger, unpack_tagger
 from emplite_training import metric
 from emplite_training.augment import augmented
 from emplite_training.cache import Cache, digest

@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from emplite.bundle import Bundle
+from emplite.model.bundle import Bundle
 from emplite_training.corpus import LabelledText
 from emplite_training.evaluate import calibration
 from emplite_training.experiments import Record

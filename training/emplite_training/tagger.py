@@ -10,8 +10,8 @@ from pathlib import Path
 import orjson
 from tqdm import tqdm
 
-from emplite.features import TAG_IDS, token_key
-from emplite.tagging import PerceptronTagger, Tagger, pack_tagger
+from emplite.model.features import TAG_IDS, token_key
+from emplite.model.tagger import PerceptronTagger, Tagger, pack_tagger
 from emplite_training.cache import Cache, digest
 from emplite_training.corpus import LabelledText
 from emplite_training.errors import TrainingError

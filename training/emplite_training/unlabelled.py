@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
-from emplite.tokens import tokenize
-from emplite.windows import windows
+from emplite.model.windows import windows
+from emplite.text.tokens import tokenize
 from emplite_training import generators
 from emplite_training.corpus import fingerprint, numbered_lines
 from emplite_training.errors import TrainingError

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from emplite.features import token_key
+from emplite.model.features import token_key
 from emplite_training.corpus import numbered_lines
 from emplite_training.errors import TrainingError
 

@@ -8,7 +8,7 @@ from emplite.api.problems import problem_json
 from emplite.api.settings import Limits
 from emplite.emphasizer import Emphasizer, Measurement
 from emplite.errors import InputError
-from emplite.queries import Query, make_query, parse_options
+from emplite.options import Query, make_query, parse_options
 
 
 class Job(NamedTuple):

@@ -9,10 +9,10 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 from urllib.parse import parse_qsl
 
-from emplite.charsets import choose_encoding, codec_for
 from emplite.errors import InputError
-from emplite.queries import OPTION_NAMES, field_name
+from emplite.options import OPTION_NAMES, field_name
 from emplite.results import Notice
+from emplite.text.charsets import choose_encoding, codec_for
 
 Fields = dict[str, object]
 

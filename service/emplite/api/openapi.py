@@ -8,7 +8,7 @@ from emplite.api.endpoint import BATCH_PATH, SINGLE_PATH
 from emplite.api.problems import MEDIA_TYPE, STATUSES, Problem
 from emplite.api.settings import Settings
 from emplite.emphasizer import Emphasizer
-from emplite.queries import Options
+from emplite.options import Options
 from emplite.results import Result
 
 Schema = dict[str, Any]

@@ -10,7 +10,7 @@ from starlette.responses import PlainTextResponse
 from emplite.api.metrics import Metrics
 from emplite.api.problems import problem_response
 from emplite.api.settings import Limits, Settings
-from emplite.bundle import MODEL_FILE, Bundle
+from emplite.model.bundle import MODEL_FILE, Bundle
 from emplite.version import __version__
 
 

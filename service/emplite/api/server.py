@@ -14,7 +14,7 @@ from uvicorn.supervisors import Multiprocess
 from emplite.api.logs import logging_config
 from emplite.api.protocol import GuardedProtocol
 from emplite.api.settings import Settings
-from emplite.bundle import load_bundle
+from emplite.model.bundle import load_bundle
 
 _METRICS_FOLDER = "PROMETHEUS_MULTIPROC_DIR"
 _GIL_TURN_SECONDS = 0.0001

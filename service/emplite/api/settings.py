@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError, field_validator
 
 from emplite.errors import InputError
-from emplite.queries import MAX_TEXT_CHARS
+from emplite.options import MAX_TEXT_CHARS
 
 _Seconds = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 _Size = Annotated[int, Field(ge=1)]

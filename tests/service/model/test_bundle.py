@@ -8,8 +8,8 @@ import pytest
 from tests.support import close_to, probabilities
 
 from emplite import BundleError, Emphasizer
-from emplite.bundle import MANIFEST_FILE, MODEL_FILE, TAGGER_FILE, default_folder
-from emplite.tagging import unpack_tagger
+from emplite.model.bundle import MANIFEST_FILE, MODEL_FILE, TAGGER_FILE, default_folder
+from emplite.model.tagger import unpack_tagger
 
 STORED_BUNDLES = Path(__file__).parent / "stored_bundles"
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from emplite.features import Inputs, TokenFeatures, network_inputs
+from emplite.model.features import Inputs, TokenFeatures, network_inputs
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read when onnxruntime is imported
 

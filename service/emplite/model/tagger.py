@@ -11,7 +11,7 @@ import orjson
 from nltk.tag.perceptron import PerceptronTagger
 from numpy.typing import NDArray
 
-from emplite.features import TAG_IDS, cached_by_token
+from emplite.model.features import TAG_IDS, cached_by_token
 
 __all__ = ["PerceptronTagger", "Tagger", "pack_tagger", "unpack_tagger"]
 

@@ -1,8 +1,8 @@
 import pytest
 
-from emplite.queries import Options
-from emplite.selection import merge, select
-from emplite.tokens import tokenize, tokenize_items
+from emplite.options import Options
+from emplite.selection.ranking import merge, select
+from emplite.text.tokens import tokenize, tokenize_items
 
 
 @pytest.mark.parametrize(

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from emplite.folding import fold
-from emplite.queries import Options
-from emplite.tokens import Tokenized, WordSlot
-from emplite.windows import sentence_stops
+from emplite.options import Options
+from emplite.text.folding import fold
+from emplite.text.sentences import sentence_stops
+from emplite.text.tokens import Tokenized, WordSlot
 
 _WORDS_PER_CHOICE = 4
 _MAX_PER_SENTENCE = 4

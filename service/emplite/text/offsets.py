@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from emplite.queries import OffsetUnit
+from emplite.options import OffsetUnit
 from emplite.results import Span, Word
 
 _CODECS = {"utf8": ("utf-8", 1), "utf16": ("utf-16-le", 2)}

@@ -10,9 +10,9 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 
 from emplite.errors import BundleError
-from emplite.features import Featurizer
-from emplite.runtime import Runtime
-from emplite.tagging import Tagger, unpack_tagger
+from emplite.model.features import Featurizer
+from emplite.model.runtime import Runtime
+from emplite.model.tagger import Tagger, unpack_tagger
 
 FORMAT_VERSION = 1
 MANIFEST_FILE, MODEL_FILE, TAGGER_FILE = "manifest.json", "model.onnx", "tagger.json.xz"

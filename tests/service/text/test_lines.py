@@ -3,8 +3,8 @@ import io
 import pytest
 
 from emplite import InputError
-from emplite.charsets import codec_for
-from emplite.lines import read_line_blocks
+from emplite.text.charsets import codec_for
+from emplite.text.lines import read_line_blocks
 
 LINES = ["Café “open”", "", "one\x0btwo\u2028three 🔥"]
 

@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from tests.support import awkward_texts
 
-from emplite.markup import render
-from emplite.queries import Options
-from emplite.selection import Mark
+from emplite.formats.render import render
+from emplite.options import Options
+from emplite.selection.ranking import Mark
 
 inputs = st.fixed_dictionaries({"text": awkward_texts}) | st.fixed_dictionaries(
     {"words": st.lists(awkward_texts, max_size=4)}

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import get_args
 
 from emplite.api.settings import Settings, flag_name, read_settings, variable_name
+from emplite.cli.score import score
 from emplite.errors import BundleError, InputError
-from emplite.queries import Format
-from emplite.score_command import score
+from emplite.options import Format
 from emplite.version import __version__
 
 _INTERRUPTED = 130

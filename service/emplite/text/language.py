@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import regex
 
-from emplite.features import TokenFeatures
+from emplite.model.features import TokenFeatures
 from emplite.results import Notice
 
 _OTHER_SCRIPT = regex.compile(r"[^\P{L}\p{Latin}]")

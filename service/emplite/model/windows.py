@@ -1,29 +1,13 @@
-"""Find sentence ends, and cut a long text into windows that the network can score."""
+"""Cut a long text into windows that the network can score."""
 
 from bisect import bisect_right
 from itertools import pairwise
 
-from emplite.tokens import Tokenized
+from emplite.text.sentences import sentence_stops
+from emplite.text.tokens import Tokenized
 
 MAX_WINDOW = 48
 """In tokens. Few training texts are longer."""
-
-_SENTENCE_ENDS = frozenset({".", "!", "?", "。", "।"})
-_CLOSERS = _SENTENCE_ENDS | {'"', "'", ")", "]"}
-
-
-def sentence_stops(tokenized: Tokenized) -> list[int]:
-    """The token index after each sentence or line, ascending; the last is the text's end."""
-    tokens = tokenized.tokens
-    if not tokenized.line_starts and _SENTENCE_ENDS.isdisjoint(tokens[:-1]):
-        return [len(tokens)]
-    stops = {len(tokens), *tokenized.line_starts}
-    ended = False
-    for index, token in enumerate(tokens):
-        if ended and token not in _CLOSERS:
-            stops.add(index)
-        ended = token in _SENTENCE_ENDS or (ended and token in _CLOSERS)
-    return sorted(stops)
 
 
 def windows(tokenized: Tokenized) -> list[tuple[int, int]]:

@@ -5,8 +5,9 @@ import pytest
 from hypothesis import given, settings
 from tests.support import awkward_texts
 
-from emplite.tokens import tokenize, tokenize_items
-from emplite.windows import MAX_WINDOW, sentence_stops, windows
+from emplite.model.windows import MAX_WINDOW, windows
+from emplite.text.sentences import sentence_stops
+from emplite.text.tokens import tokenize, tokenize_items
 
 Slot = namedtuple("Slot", "start end first stop selectable")
 

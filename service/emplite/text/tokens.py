@@ -6,7 +6,7 @@ from functools import lru_cache, reduce
 
 import regex
 
-from emplite.folding import fold
+from emplite.text.folding import fold
 
 WordSlot = tuple[int, int, int, int, bool]
 """`start` and `end` in the text, `first` and `stop` among the tokens, and `selectable`.

@@ -10,13 +10,13 @@ from contextlib import ExitStack
 import orjson
 from tqdm import tqdm
 
-from emplite.charsets import codec_for
 from emplite.emphasizer import Emphasizer
 from emplite.errors import InputError
-from emplite.lines import read_line_blocks
-from emplite.queries import MAX_TEXT_CHARS, parse_options
+from emplite.formats.terminal import heat_map
+from emplite.options import MAX_TEXT_CHARS, parse_options
 from emplite.results import Result
-from emplite.terminal import heat_map
+from emplite.text.charsets import codec_for
+from emplite.text.lines import read_line_blocks
 
 Block = list[str | InputError]
 

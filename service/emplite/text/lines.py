@@ -4,8 +4,8 @@ import codecs
 import io
 from collections.abc import Iterator
 
-from emplite.charsets import choose_encoding
 from emplite.errors import InputError
+from emplite.text.charsets import choose_encoding
 
 _BLOCK_BYTES = 16_384
 _UNDECODABLE = "\udcff"

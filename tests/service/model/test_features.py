@@ -1,6 +1,6 @@
 from benchmarks.processes import ROOT
 
-from emplite.features import TAGS, Featurizer, network_inputs
+from emplite.model.features import TAGS, Featurizer, network_inputs
 
 
 def inputs_of(*texts):

@@ -1,0 +1,1 @@
+"""From tokens to a scored text, with a model bundle."""

@@ -1,0 +1,1 @@
+"""From a scored text to the spans to emphasise."""
