@@ -7,14 +7,15 @@ from benchmarks.processes import emplite
 from tests.support import run
 
 from emplite import Emphasizer
-from emplite_training import export, graph
 from emplite_training.cache import Cache
 from emplite_training.cli import main
-from emplite_training.corpus import read_labelled
+from emplite_training.data.corpus import read_labelled
 from emplite_training.errors import TrainingError
-from emplite_training.fit import Trainer
+from emplite_training.export import bundle as export
+from emplite_training.export import graph
 from emplite_training.pipeline import Pipeline
 from emplite_training.recipe import load_recipe
+from emplite_training.student.trainer import Trainer
 
 TEXT = "The big sale needs a quiet garden."
 

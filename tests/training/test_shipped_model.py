@@ -1,9 +1,9 @@
 import pytest
 
-from emplite_training import metric
-from emplite_training.evaluate import evaluate
+from emplite_training.data.splits import load_splits
+from emplite_training.evaluation import match
+from emplite_training.evaluation.scores import evaluate
 from emplite_training.recipe import Recipe, load_recipe
-from emplite_training.splits import load_splits
 
 
 def test_the_checked_in_recipe_is_the_one_that_made_the_model(emphasizer):
@@ -14,7 +14,7 @@ def test_the_dev_score_through_http_is_the_manifests(client, real_data):
     dev = load_splits(real_data, load_recipe("paper").data).dev
     answers = [client.post("/emphasize", json={"words": text.items}).json() for text in dev]
     predicted = [[word["probability"] for word in answer["words"]] for answer in answers]
-    score = metric.score([text.probabilities for text in dev], predicted)
+    score = match.score([text.probabilities for text in dev], predicted)
     assert score == pytest.approx(client.get("/info").json()["model"]["scores"]["dev"], abs=1e-3)
 
 

@@ -10,19 +10,19 @@ import torch
 
 from emplite import Emphasizer
 from emplite.model.bundle import load_bundle
-from emplite_training import download as downloads
-from emplite_training import evaluate as evaluation
-from emplite_training import experiments, plots
 from emplite_training.cache import Cache, replacing
-from emplite_training.corpus import numbered_lines
+from emplite_training.data import download as downloads
+from emplite_training.data.corpus import numbered_lines
+from emplite_training.data.splits import load_splits
+from emplite_training.data.unlabelled import read_plain_lines, token_windows
 from emplite_training.errors import TrainingError
-from emplite_training.export import export
+from emplite_training.evaluation import scores as evaluation
+from emplite_training.evaluation.submission import submission_lines
+from emplite_training.export.bundle import export
+from emplite_training.papers import experiments, plots
+from emplite_training.papers.report import reproduction_page
 from emplite_training.pipeline import Pipeline
 from emplite_training.recipe import DataSettings, load_recipe, parse_assignments, recipe_path
-from emplite_training.report import reproduction_page
-from emplite_training.splits import load_splits
-from emplite_training.submission import submission_lines
-from emplite_training.unlabelled import read_plain_lines, token_windows
 
 log = logging.getLogger(__name__)
 
@@ -83,7 +83,7 @@ def reproduce(arguments: Namespace) -> None:
     overrides = parse_assignments(arguments.set)
     base = load_recipe("paper", arguments.set)
     runner = experiments.Experiments(base, arguments.data, Cache(arguments.cache), overrides)
-    for stage in ("fit", "pipeline"):  # a line for each row is enough
+    for stage in ("student", "pipeline"):  # a line for each row is enough
         logging.getLogger(f"emplite_training.{stage}").setLevel(logging.WARNING)
     for row in rows:
         experiments.save_result(runner.measure(row, arguments.seeds), arguments.results)

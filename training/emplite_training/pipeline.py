@@ -11,22 +11,22 @@ from torch import Tensor
 
 from emplite.model.features import Featurizer
 from emplite.model.tagger import Tagger, unpack_tagger
-from emplite_training import metric
-from emplite_training.augment import augmented
 from emplite_training.cache import Cache, digest
-from emplite_training.corpus import LabelledText
-from emplite_training.encoder import Encoder, Tokens, frozen_vectors
-from emplite_training.examples import Examples
-from emplite_training.fit import Trainer, predict
-from emplite_training.imitations import original_texts, written_lines
-from emplite_training.labelling import Labeller
-from emplite_training.networks import Network
-from emplite_training.objectives import Objective
+from emplite_training.data.augment import augmented
+from emplite_training.data.corpus import LabelledText
+from emplite_training.data.splits import Splits, load_splits, semeval_folder
+from emplite_training.data.unlabelled import gather
+from emplite_training.data.vocabulary import Vectors, choose_vocabulary, glove_table, read_glove
+from emplite_training.evaluation import match
 from emplite_training.recipe import Recipe
-from emplite_training.splits import Splits, load_splits, semeval_folder
-from emplite_training.tagger import packed_tagger
-from emplite_training.unlabelled import gather
-from emplite_training.vocabulary import Vectors, choose_vocabulary, glove_table, read_glove
+from emplite_training.student.dataset import Examples
+from emplite_training.student.network import Network
+from emplite_training.student.objectives import Objective
+from emplite_training.student.tagger import packed_tagger
+from emplite_training.student.trainer import Trainer, predict
+from emplite_training.teacher.encoder import Encoder, Tokens, frozen_vectors
+from emplite_training.teacher.imitations import original_texts, written_lines
+from emplite_training.teacher.labelling import Labeller
 
 log = logging.getLogger(__name__)
 
@@ -91,7 +91,7 @@ class Pipeline:
 
             def held_out_score(candidate: Network) -> float:
                 predicted = self._item_scores(candidate, holdout, encoded)
-                return metric.score([text.probabilities for text in holdout], predicted)
+                return match.score([text.probabilities for text in holdout], predicted)
 
             torch.save(Trainer(recipe, network).fit(examples, held_out_score, checkpoint), path)
 
@@ -160,7 +160,7 @@ class Pipeline:
                 by_text = self.labeller.probabilities([text.tokens for text in texts])
                 predicted = [t.item_scores(row) for t, row in zip(texts, by_text, strict=True)]
                 gold = [text.probabilities for text in texts]
-                scores[f"teacher_{name}"] = round(metric.score(gold, predicted), 4)
+                scores[f"teacher_{name}"] = round(match.score(gold, predicted), 4)
         return scores
 
     def data_files(self) -> dict[str, Path]:

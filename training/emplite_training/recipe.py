@@ -18,7 +18,7 @@ from pydantic import (
     model_validator,
 )
 
-from emplite_training.corpus import numbered_lines
+from emplite_training.data.corpus import numbered_lines
 from emplite_training.errors import TrainingError
 
 RECIPES = Path(str(files("emplite_training") / "recipes"))

@@ -1,0 +1,40 @@
+import json
+
+import pytest
+from benchmarks.processes import ROOT
+
+from emplite_training.cli import main
+from emplite_training.papers.experiments import Experiments, all_rows, read_results
+from emplite_training.papers.report import reproduction_page
+from emplite_training.recipe import load_recipe
+
+
+@pytest.mark.parametrize("row", all_rows(), ids=lambda row: f"{row.table}: {row.name}")
+def test_every_row_trains_and_every_small_network_exports(row, data, cache, encoder):
+    overrides = {"fit.epochs": 1, "fit.bfloat16": False}
+    if "network.encoder" in row.changes:
+        overrides |= {"network.encoder": encoder, "network.lstm_size": 8}
+    record = Experiments(load_recipe("paper"), data, cache, overrides).measure(row, seeds=1)
+    assert record["runs"] == [record["score"]]
+    assert len(record["match"]) == 4
+    assert bool(record["size_bytes"]) == (row.table not in ("ordinal", "baseline"))
+
+
+def test_rows_add_up_in_the_results_file_and_on_the_page(data, cache, tmp_path):
+    results = tmp_path / "results.json"
+    paths = ["--data", str(data), "--results", str(results)]
+    for row in ("YAKE", "random", "YAKE"):
+        assert main(["reproduce", *paths, "--cache", str(cache.folder), "--row", row]) == 0
+    random, yake = json.loads(results.read_text())
+    assert (random["name"], len(random["runs"]), yake["name"]) == ("random", 5, "YAKE")
+    assert main(["report", *paths, "--docs", str(tmp_path)]) == 0
+    assert f"| YAKE | {yake['score']:.3f} |" in (tmp_path / "reproduction.md").read_text()
+
+
+def test_the_committed_results_are_complete_and_the_page_is_current():
+    records = read_results(ROOT / "training" / "results.json")
+    expected = [(row.table, row.name, row.seeds, row.paper) for row in all_rows()]
+    assert [(r["table"], r["name"], len(r["runs"]), r["paper"]) for r in records] == expected
+    page = (ROOT / "docs" / "reproduction.md").read_text(encoding="utf-8")
+    assert page == reproduction_page(records)
+    assert "not measured" not in page.lower()

@@ -1,0 +1,1 @@
+"""Read, divide and generate the texts that models learn from."""

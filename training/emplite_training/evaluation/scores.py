@@ -1,0 +1,99 @@
+"""Score a bundle through the service's own code."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from emplite import Emphasizer
+from emplite.model.features import network_inputs
+from emplite.text.tokens import tokenize
+from emplite_training.data.corpus import LabelledText
+from emplite_training.data.spelling import ordinary_text
+from emplite_training.data.splits import Splits
+from emplite_training.evaluation import match
+from emplite_training.student.tagger import tag_accuracy
+
+Scorer = Callable[[LabelledText], Sequence[float]]
+
+_CALIBRATION_BINS = 10
+
+
+def item_probabilities(emphasizer: Emphasizer, items: Sequence[str]) -> list[float]:
+    return [word.probability for word in emphasizer.emphasize(words=items).words]
+
+
+def word_length(text: LabelledText) -> list[float]:
+    return [len(item) + 0.001 * position for position, item in enumerate(text.items)]
+
+
+def evaluate(emphasizer: Emphasizer, splits: Splits) -> dict[str, float]:
+    def recased(style: Callable[[str], str]) -> Scorer:
+        return lambda text: item_probabilities(emphasizer, [style(item) for item in text.items])
+
+    as_written, dev = recased(str), splits.dev
+    predicted = [as_written(text) for text in dev]
+    table = match.overlaps([text.probabilities for text in dev], predicted)
+    scores = {"dev": match.mean_match(table)}
+    scores["dev_low"], scores["dev_high"] = match.bootstrap_interval(table)
+    scores |= {f"dev_match_{m}": value for m, value in enumerate(match.match_m(table), start=1)}
+    parts: dict[str, tuple[Sequence[LabelledText], Scorer]] = {
+        "dev_posters": ([text for text in dev if text.rows[0].id.startswith("S_")], as_written),
+        "dev_quotes": ([text for text in dev if text.rows[0].id.startswith("Q_")], as_written),
+        "dev_capitals": (dev, recased(str.upper)),
+        "dev_lower_case": (dev, recased(str.lower)),
+        "dev_title_case": (dev, recased(str.capitalize)),
+        "dev_as_text": (dev, lambda text: _as_ordinary_text(emphasizer, text)),
+        "dev_no_tags": (dev, lambda text: _without_tags(emphasizer, text)),
+        "holdout": (splits.holdout, as_written),
+        "slides": (splits.slides_holdout, as_written),
+        "slides_word_length": (splits.slides_holdout, word_length),
+    }
+    for name, (texts, scorer) in parts.items():
+        if texts:
+            gold = [text.probabilities for text in texts]
+            scores[name] = match.score(gold, [scorer(text) for text in texts])
+    predicted_means, observed_means, counts = calibration(dev, predicted)
+    gaps = abs(predicted_means - observed_means)
+    scores["dev_calibration_error"] = float(np.average(gaps, weights=counts))
+    same = [tokenize(ordinary_text(text.items)[0]).tokens == _plain_tokens(text) for text in dev]
+    scores["dev_tokenizer_agreement"] = sum(same) / len(same)
+    if (accuracy := tag_accuracy(emphasizer.bundle.tagger, dev)) is not None:
+        scores["dev_tagger_accuracy"] = accuracy
+    return {name: round(value, 4) for name, value in scores.items()}
+
+
+def calibration(
+    texts: Sequence[LabelledText], predicted: Sequence[Sequence[float]]
+) -> tuple[NDArray[np.float64], NDArray[np.float64], NDArray[np.int64]]:
+    """For each tenth of the probability range: mean prediction, mean label and token count."""
+    scores = np.concatenate(predicted)
+    labels = np.concatenate([text.probabilities for text in texts])
+    bins = np.minimum(scores * _CALIBRATION_BINS, _CALIBRATION_BINS - 1).astype(int)
+    counts = np.bincount(bins)
+    used = counts > 0
+    mean_scores, mean_labels = (np.bincount(bins, v)[used] / counts[used] for v in (scores, labels))
+    return mean_scores, mean_labels, counts[used]
+
+
+def _plain_tokens(text: LabelledText) -> list[str]:
+    """The corpus's own tokens, but for the names that it gives to brackets and quotation marks."""
+    names = {"-LRB-": "(", "-RRB-": ")", "``": '"', "''": '"', "`": "'"}
+    return [names.get(item, item) for item in text.items]
+
+
+def _as_ordinary_text(emphasizer: Emphasizer, text: LabelledText) -> list[float]:
+    """A token takes the probability of the word that it lies in, and punctuation gets 0."""
+    spelt, starts = ordinary_text(text.items)
+    by_character = np.zeros(len(spelt))
+    for word in emphasizer.emphasize(spelt).words:
+        by_character[word.start : word.end] = word.probability
+    return list(np.maximum.reduceat(by_character, starts))
+
+
+def _without_tags(emphasizer: Emphasizer, text: LabelledText) -> list[float]:
+    """As on a device that has the ONNX file and no tagger."""
+    bundle = emphasizer.bundle
+    inputs = network_inputs([bundle.featurizer.describe(text.tokens)], [["NN"] * len(text.tokens)])
+    inputs["tag_ids"][:] = 0
+    return text.item_scores(bundle.runtime.run(inputs)[0].tolist())

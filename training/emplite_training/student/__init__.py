@@ -1,0 +1,1 @@
+"""The small network that a bundle holds, and its training."""

@@ -1,0 +1,1 @@
+"""Large pretrained models, which write and label lines for the student."""
