@@ -17,7 +17,7 @@ from benchmarks import rivals
 from benchmarks.processes import Server, emplite, find_tool, free_port
 from benchmarks.wrk import Load, post_texts
 from emplite import Emphasizer
-from emplite.emphasizer import Measurement
+from emplite.model.scorer import Measurement
 from emplite.options import Options, Query
 from emplite_training.errors import TrainingError
 from emplite_training.unlabelled import read_plain_lines

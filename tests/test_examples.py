@@ -63,4 +63,4 @@ def test_onnxruntime_web_gives_the_same_outputs(on_device, emphasizer, tokens):
     inputs["tag_ids"][:] = 0
     printed = run(tool("node"), on_device, default_folder() / MODEL_FILE, *tokens)
     scores = [float(line.split("\t")[1]) for line in printed.splitlines()]
-    assert scores == pytest.approx(bundle.runtime.run(inputs)[0].tolist(), abs=1e-4)
+    assert scores == pytest.approx(bundle.runtime.run(inputs).probabilities[0].tolist(), abs=1e-4)

@@ -7,6 +7,7 @@ from typing import Annotated, Literal, NamedTuple, Self
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from emplite.errors import InputError
+from emplite.results import Notice
 
 MAX_TEXT_CHARS = 10_000
 _MAX_MARKER_CHARS = 200
@@ -57,6 +58,8 @@ class Query(NamedTuple):
     items: Sequence[str] | None
     """The text as the caller split it, if they did."""
     options: Options
+    warnings: Sequence[Notice] = ()
+    """What was noticed on the way here. The result carries them."""
 
 
 _DEFAULT_OPTIONS = Options()

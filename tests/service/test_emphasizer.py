@@ -1,4 +1,4 @@
-import gc
+import multiprocessing
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
@@ -78,7 +78,7 @@ def test_a_word_takes_its_tokens_highest_probability_and_first_tag(emphasizer):
 
 
 @given(st.lists(awkward_texts | st.sampled_from([SALE, "on and " * 60]), max_size=12))
-def test_batch_mates_change_nothing(emphasizer, texts):
+def test_the_other_texts_of_a_batch_change_nothing(emphasizer, texts):
     for text, result in zip(texts, emphasizer.emphasize_batch(texts), strict=True):
         assert probabilities(result) == close_to(probabilities(emphasizer.emphasize(text)))
 
@@ -92,14 +92,10 @@ def test_a_bad_item_fails_alone_in_a_batch_of_any_length(emphasizer):
         emphasizer.emphasize_batch(SALE)
 
 
-@pytest.mark.parametrize("enabled", [True, False])
-def test_a_batch_leaves_the_garbage_collector_as_it_was(emphasizer, enabled):
-    (gc.enable if enabled else gc.disable)()
-    try:
-        emphasizer.emphasize_batch([SALE])
-        assert gc.isenabled() == enabled
-    finally:
-        gc.enable()
+def test_a_pool_of_processes_gives_the_same_results(emphasizer):
+    texts = [SALE, "Dream big", "Start small"]
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        assert pool.map(emphasizer.emphasize, texts) == list(map(emphasizer.emphasize, texts))
 
 
 def test_a_long_text_is_scored_to_its_end(emphasizer):
@@ -107,23 +103,6 @@ def test_a_long_text_is_scored_to_its_end(emphasizer):
     assert len(result.words) == 2499
     assert result.words[-1].text == "forever"
     assert min(probabilities(result)) > 0
-
-
-@pytest.mark.parametrize(
-    ("text", "warned"),
-    [
-        ("全品半額セール", True),
-        ("Скидки сегодня", True),
-        ("Heute gibt es frischen Kuchen für alle Gäste", True),
-        ("No te pierdas nuestras rebajas de invierno", True),
-        ("Xanthippe Okonkwo", False),
-        ("Visit 東京 with us this summer", False),
-        ("12/24 $9.99 #tgif #yolo4ever example.org", False),
-    ],
-)
-def test_not_english(emphasizer, text, warned):
-    codes = [warning.code for warning in emphasizer.emphasize(text).warnings]
-    assert codes == ["not_english"] * warned
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,9 @@ from typing import NamedTuple
 from emplite.api.bodies import BodyType, body_warnings, read_fields
 from emplite.api.problems import problem_json
 from emplite.api.settings import Limits
-from emplite.emphasizer import Emphasizer, Measurement
+from emplite.emphasizer import Emphasizer
 from emplite.errors import InputError
+from emplite.model.scorer import Measurement
 from emplite.options import Query, make_query, parse_options
 
 
@@ -48,9 +49,7 @@ class Answerer:
                 ]
                 answers.append(b'{"results":[%b]}' % b",".join(parts))
             else:
-                result = next(results)
-                result.warnings += body_warnings(job.body_type, result.text)
-                answers.append(result.to_json())
+                answers.append(next(results).to_json())
         return answers
 
     def _parse(self, job: Job) -> list[Query | InputError] | InputError:
@@ -62,7 +61,8 @@ class Answerer:
             if "texts" in fields:
                 raise InputError("`texts` belongs to /emphasize/batch; give `text` or `words`")
             text, words = fields.pop("text", None), fields.pop("words", None)
-            return [make_query(text, words, parse_options(fields), self._limits.max_text_chars)]
+            query = make_query(text, words, parse_options(fields), self._limits.max_text_chars)
+            return [query._replace(warnings=body_warnings(job.body_type, query.text))]
         except InputError as error:
             # A fresh error, because the traceback would keep the body alive in a cycle.
             return InputError(str(error), error.code)

@@ -18,8 +18,8 @@ from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
 
 from emplite.api.endpoint import BATCH_PATH, SINGLE_PATH
-from emplite.emphasizer import Measurement
 from emplite.model.bundle import MODEL_FILE, Bundle
+from emplite.model.scorer import Measurement
 
 _STAGES = ("tokenize", "tag", "infer")
 _SECONDS = [float(f"{digits}e{power}") for power in range(-5, 1) for digits in (1, 2.5, 5)] + [10]

@@ -6,14 +6,17 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
+from pathlib import Path
+from typing import get_args
 
 import orjson
 from tqdm import tqdm
 
+from emplite.cli.selection_flags import Commands, add_selection_flags, selection_options
 from emplite.emphasizer import Emphasizer
 from emplite.errors import InputError
 from emplite.formats.terminal import heat_map
-from emplite.options import MAX_TEXT_CHARS, parse_options
+from emplite.options import MAX_TEXT_CHARS, Format, parse_options
 from emplite.results import Result
 from emplite.text.charsets import codec_for
 from emplite.text.lines import read_line_blocks
@@ -23,10 +26,28 @@ Block = list[str | InputError]
 _LINES_AT_ONCE = 256
 
 
+def add_command(commands: Commands) -> None:
+    parser = commands.add_parser(
+        "score",
+        help="score a text, a file or standard input",
+        description="Each line of a file or of standard input is a text and gives one line: a "
+        "heat map on a terminal, Markdown in a pipe. Exits 1 if a line failed, 2 for a wrong call.",
+        allow_abbrev=False,
+    )
+    parser.set_defaults(run=score)
+    source = parser.add_mutually_exclusive_group()
+    source.add_argument("text", nargs="?", metavar="TEXT", help="default: read standard input")
+    source.add_argument("--file", type=Path, metavar="PATH", help="one text on each line")
+    parser.add_argument("--format", choices=get_args(Format))
+    parser.add_argument("--json", action="store_true", help="write full results as JSON Lines")
+    parser.add_argument("--encoding", help="of input with no byte order mark (default UTF-8)")
+    add_selection_flags(parser)
+
+
 def score(arguments: Namespace) -> int:
     """Return 1 if any line failed. Raise InputError for a wrong call."""
     coloured = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-    options = {"top_m": arguments.top_m, "threshold": arguments.threshold}
+    options = selection_options(arguments)
     options["format"] = arguments.format or (None if arguments.json or coloured else "markdown")
     parse_options(options)
     show = _as_json if arguments.json else _as_markup if options["format"] else heat_map

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from emplite.formats.markdown import to_markdown
 from emplite.options import Options
 from emplite.results import Notice
-from emplite.selection.ranking import Mark
+from emplite.selection.spans import Mark
 
 _STRONG_FROM = 0.6
 _TRIMMED_LINE = re.compile(r"\S(?:[^\n\r\x0b\x0c\x1c-\x1e\x85\u2028\u2029]*\S)?")

@@ -2,7 +2,9 @@
 
 import hashlib
 import os
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -10,12 +12,14 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 
 from emplite.errors import BundleError
-from emplite.model.features import Featurizer
+from emplite.model.features import Featurizer, network_inputs
 from emplite.model.runtime import Runtime
 from emplite.model.tagger import Tagger, unpack_tagger
 
 FORMAT_VERSION = 1
 MANIFEST_FILE, MODEL_FILE, TAGGER_FILE = "manifest.json", "model.onnx", "tagger.json.xz"
+
+_TRIAL_TOKENS = ("The", "BIG", "sale", "of", "the", "year", "is", "on", "!")
 
 
 class _Versioned(BaseModel):
@@ -38,6 +42,12 @@ class Bundle:
     tagger: Tagger
     model_bytes: int
     total_bytes: int
+    folder: Path | None
+    """Where it was loaded from; None for the shipped one."""
+
+    def __reduce__(self) -> tuple[Callable[..., "Bundle"], tuple[object, ...]]:
+        """An ONNX session cannot be pickled, so the other process loads the same files."""
+        return _reload, (self.folder, tuple(self.manifest.files.items()))
 
 
 def default_folder() -> Path:
@@ -45,19 +55,44 @@ def default_folder() -> Path:
 
 
 def load_bundle(folder: str | os.PathLike[str] | None = None) -> Bundle:
-    folder = default_folder() if folder is None else Path(folder)
-    manifest = read_manifest(folder)
-    model, tagger = (_read_checked(folder, name, manifest) for name in (MODEL_FILE, TAGGER_FILE))
+    path = default_folder() if folder is None else Path(folder)
+    manifest = read_manifest(path)
+    model, tagger = (_read_checked(path, name, manifest) for name in (MODEL_FILE, TAGGER_FILE))
     try:
         fast_tagger = Tagger(unpack_tagger(tagger))  # first, so that its scratch memory is reused
         runtime = Runtime(model)
         featurizer = Featurizer(runtime.vocabulary)
-        # The last word has the highest id, so this also shows that table and vocabulary agree.
-        trial = featurizer.describe(["Ready", runtime.vocabulary[-1]])
-        runtime.score([trial], fast_tagger.tag([[token.key for token in trial]]))
+        _try_out(runtime, featurizer, fast_tagger)
     except Exception as error:  # onnxruntime's errors share no narrower base
-        raise BundleError(f"the files in {folder} are not an EmpLite model: {error!r}") from error
-    return Bundle(manifest, runtime, featurizer, fast_tagger, len(model), len(model) + len(tagger))
+        raise BundleError(f"the files in {path} are not an EmpLite model: {error!r}") from error
+    return Bundle(
+        manifest,
+        runtime,
+        featurizer,
+        fast_tagger,
+        model_bytes=len(model),
+        total_bytes=len(model) + len(tagger),
+        folder=None if folder is None else path.absolute(),
+    )
+
+
+def _try_out(runtime: Runtime, featurizer: Featurizer, tagger: Tagger) -> None:
+    # The last word has the highest id, so this also shows that table and vocabulary agree.
+    trial = featurizer.describe([*_TRIAL_TOKENS, runtime.vocabulary[-1]])
+    outputs = runtime.run(network_inputs([trial], tagger.tag([[token.key for token in trial]])))
+    for output in outputs:
+        if output is None:
+            continue
+        if output.shape != (1, len(trial)) or not ((output >= 0) & (output <= 1)).all():
+            raise ValueError("its outputs are not a probability for each token")
+
+
+@lru_cache(maxsize=4)  # a pool of processes unpickles its function for every task
+def _reload(folder: Path | None, hashes: tuple[tuple[str, str], ...]) -> Bundle:
+    bundle = load_bundle(folder)
+    if bundle.manifest.files != dict(hashes):
+        raise BundleError(f"the model in {folder or default_folder()} is not the one pickled")
+    return bundle
 
 
 def read_manifest(folder: Path) -> Manifest:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,9 +15,11 @@ import onnxruntime
 
 VOCABULARY_KEY = "vocabulary"
 DECIMALS = 4
+NO_JOIN = -1.0
+"""Stands for a join that the network did not give."""
 
-_MAX_CALL_TOKENS = 512
-_CALL_COST_IN_TOKENS = 16
+_MAX_RUN_TOKENS = 512
+_RUN_COST_IN_TOKENS = 16
 
 
 def open_session(model: bytes | str) -> onnxruntime.InferenceSession:
@@ -28,40 +31,57 @@ def open_session(model: bytes | str) -> onnxruntime.InferenceSession:
     return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
 
 
+class Outputs(NamedTuple):
+    """The network's outputs, each of them batch × tokens."""
+
+    probabilities: NDArray[np.float32]
+    joins: NDArray[np.float32] | None = None
+    """Each token's join to the next. Not every network has this output."""
+
+
+class TokenScores(NamedTuple):
+    probabilities: list[float]
+    joins: list[float]
+
+
 class Runtime:
     def __init__(self, model: bytes) -> None:
         self._session = open_session(model)
         metadata = self._session.get_modelmeta().custom_metadata_map
         self.vocabulary: list[str] = metadata[VOCABULARY_KEY].split("\n")
         self._input_names = [entry.name for entry in self._session.get_inputs()]
+        has_joins = any(entry.name == "joins" for entry in self._session.get_outputs())
+        self._output_names = ["probabilities", "joins"] if has_joins else ["probabilities"]
 
-    def run(self, inputs: Inputs) -> NDArray[np.float32]:
+    def run(self, inputs: Inputs) -> Outputs:
         feed = {name: inputs[name] for name in self._input_names}
-        probabilities: NDArray[np.float32] = self._session.run(["probabilities"], feed)[0]
-        return probabilities
+        return Outputs(*self._session.run(self._output_names, feed))
 
     def score(
         self, texts: Sequence[Sequence[TokenFeatures]], tags: Sequence[Sequence[str]]
-    ) -> list[list[float]]:
-        """Each token's rounded probability. Padding and batch mates do not change it."""
-        scores: list[list[float]] = [[]] * len(texts)
+    ) -> list[TokenScores]:
+        """Each token's rounded outputs. Padding and the other texts do not change them."""
+        scores: dict[int, TokenScores] = {}
         for group in _similar_lengths([len(text) for text in texts]):
-            inputs = network_inputs([texts[i] for i in group], [tags[i] for i in group])
-            rows = self.run(inputs).astype(np.float64).round(DECIMALS).tolist()
-            for index, row in zip(group, rows, strict=True):
-                scores[index] = row[: len(texts[index])]
-        return scores
+            outputs = self.run(network_inputs([texts[i] for i in group], [tags[i] for i in group]))
+            present = outputs[: len(self._output_names)]
+            probabilities, *joins = np.array(present, np.float64).round(DECIMALS).tolist()
+            for row, index in enumerate(group):
+                size = len(texts[index])
+                inner = joins[0][row][: size - 1] if joins else [NO_JOIN] * (size - 1)
+                scores[index] = TokenScores(probabilities[row][:size], [*inner, NO_JOIN])
+        return [scores[index] for index in range(len(texts))]
 
 
 def _similar_lengths(lengths: Sequence[int]) -> Iterator[list[int]]:
-    """Groups of indices; a new one starts where padding would cost more than another call."""
+    """Groups of indices; a new one starts where padding would cost more than another run."""
     group: list[int] = []
     padding = 0
     for index in sorted(range(len(lengths)), key=lengths.__getitem__, reverse=True):
         if group:
             width = lengths[group[0]]
             padding += width - lengths[index]
-            if padding > _CALL_COST_IN_TOKENS or width * len(group) >= _MAX_CALL_TOKENS:
+            if padding > _RUN_COST_IN_TOKENS or width * len(group) >= _MAX_RUN_TOKENS:
                 yield group
                 group, padding = [], 0
         group.append(index)

@@ -29,7 +29,7 @@ _COLUMNS = np.arange(len(_NEIGHBOURS))[:, None]
 _MAX_WEIGHT = np.iinfo(np.int16).max // len(_TEMPLATES)
 _WORD_FIELDS = len(_WORD_TEMPLATES) + 2
 _WORD = struct.Struct(f"{_WORD_FIELDS}i")
-_OPEN = -1  # a word that is not in NLTK's table of sure tags
+_OPEN = -1  # a word that is not in NLTK's table of words with one fixed tag
 
 
 def pack_tagger(tagger: PerceptronTagger) -> bytes:

@@ -1,21 +1,15 @@
 """Convert offsets from code points to the unit of the caller's programming language."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
+from itertools import accumulate
 
 from emplite.options import OffsetUnit
-from emplite.results import Span, Word
-
-_CODECS = {"utf8": ("utf-8", 1), "utf16": ("utf-16-le", 2)}
 
 
-def convert(text: str, entries: Iterable[Word | Span], unit: OffsetUnit) -> None:
-    """Change the entries in place. They must be in text order."""
+def offset_table(text: str, unit: OffsetUnit) -> Sequence[int]:
+    """For each offset in code points, the text's end included, that offset in `unit`."""
     if unit == "codepoint" or text.isascii():
-        return
-    codec, width = _CODECS[unit]
-    position = converted = 0
-    for entry in entries:
-        converted += len(text[position : entry.start].encode(codec)) // width
-        position, entry.start = entry.end, converted
-        converted += len(entry.text.encode(codec)) // width
-        entry.end = converted
+        return range(len(text) + 1)
+    if unit == "utf8":
+        return list(accumulate(map(len, map(str.encode, text)), initial=0))
+    return list(accumulate([1 + (character > "\uffff") for character in text], initial=0))

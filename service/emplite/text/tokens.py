@@ -3,16 +3,21 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache, reduce
+from typing import NamedTuple
 
 import regex
 
 from emplite.text.folding import fold
 
-WordSlot = tuple[int, int, int, int, bool]
-"""`start` and `end` in the text, `first` and `stop` among the tokens, and `selectable`.
 
-The garbage collector stops tracking a plain tuple of numbers, but never a named one.
-"""
+class WordSlot(NamedTuple):
+    """Where a word stands: `start` to `end` in the text, and `first` to `stop` among the tokens."""
+
+    start: int
+    end: int
+    first: int
+    stop: int
+    selectable: bool
 
 
 @dataclass(slots=True)
@@ -86,13 +91,13 @@ def tokenize(text: str) -> Tokenized:
             plain = chunk[:-1] if chunk[-1:] in _ENDINGS else chunk
             if plain.isalpha() and plain.lower() not in _NOT_PLAIN:
                 tokens += (chunk,) if plain is chunk else (plain, chunk[-1])
-                words.append((position, position + len(plain), first, first + 1, True))
+                words.append(WordSlot(position, position + len(plain), first, first + 1, True))
             elif chunk:
                 inner = _cached_split(chunk) if size <= _LONGEST_CACHED_CHUNK else _split(chunk)
                 tokens += inner.tokens
                 for start, end, begin, stop, selectable in inner.words:
                     moved = position + start, position + end, first + begin, first + stop
-                    words.append((*moved, selectable))
+                    words.append(WordSlot(*moved, selectable))
             position += size + 1
     return Tokenized(tokens, _relocate(words, *origins) if origins else words, line_starts)
 
@@ -105,10 +110,10 @@ def tokenize_items(items: Sequence[str]) -> Tokenized:
         inner = tokenize(_TREEBANK_BRACKETS.get(item.upper(), item))
         offset = len(result.tokens)
         # Punctuation around a word is context here too, so that both input forms score alike.
-        slots = inner.words or [(0, 0, 0, len(inner.tokens), False)]
+        slots = inner.words or [WordSlot(0, 0, 0, len(inner.tokens), False)]
         _, _, first, stop, selectable = reduce(_joined, slots)
         result.words.append(
-            (position, position + len(item), offset + first, offset + stop, selectable)
+            WordSlot(position, position + len(item), offset + first, offset + stop, selectable)
         )
         if "\n" in fold(item)[0]:
             result.line_starts += [offset + start for start in inner.line_starts] or [offset]
@@ -120,7 +125,7 @@ def tokenize_items(items: Sequence[str]) -> Tokenized:
 def _split(chunk: str) -> Tokenized:
     """Tokenise a run of characters that has no space in it."""
     if chunk.lower() in _CLITICS:
-        return Tokenized([chunk], [(0, len(chunk), 0, 1, True)])
+        return Tokenized([chunk], [WordSlot(0, len(chunk), 0, 1, True)])
     result = Tokenized()
     tokens = result.tokens
     for match in _PIECE.finditer(chunk):
@@ -128,7 +133,7 @@ def _split(chunk: str) -> Tokenized:
         if kind in ("word", "link"):
             first = len(tokens)
             tokens += _split_word(piece) if kind == "word" else (piece,)
-            result.words.append((*match.span(), first, len(tokens), kind == "word"))
+            result.words.append(WordSlot(*match.span(), first, len(tokens), kind == "word"))
         elif piece[0] == "—":
             tokens.append("--")
         else:
@@ -160,13 +165,12 @@ def _relocate(
     moved: list[WordSlot] = []
     previous_end = 0
     for start, end, first, stop, selectable in words:
-        word = starts[start], ends[end - 1], first, stop, selectable
+        word = WordSlot(starts[start], ends[end - 1], first, stop, selectable)
         moved.append(_joined(moved.pop(), word) if starts[start] < previous_end else word)
         previous_end = ends[end - 1]
     return moved
 
 
 def _joined(left: WordSlot, right: WordSlot) -> WordSlot:
-    start, _, first, _, left_selectable = left
-    _, end, _, stop, right_selectable = right
-    return start, end, first, stop, left_selectable and right_selectable
+    selectable = left.selectable and right.selectable
+    return WordSlot(left.start, right.end, left.first, right.stop, selectable)

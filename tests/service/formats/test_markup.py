@@ -13,7 +13,7 @@ from tests.support import awkward_texts
 
 from emplite.formats.render import render
 from emplite.options import Options
-from emplite.selection.ranking import Mark
+from emplite.selection.spans import Mark
 
 inputs = st.fixed_dictionaries({"text": awkward_texts}) | st.fixed_dictionaries(
     {"words": st.lists(awkward_texts, max_size=4)}

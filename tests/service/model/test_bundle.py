@@ -1,9 +1,11 @@
 import hashlib
 import json
+import pickle
 import random
 import shutil
 from pathlib import Path
 
+import onnx
 import pytest
 from tests.support import close_to, probabilities
 
@@ -43,10 +45,32 @@ def test_a_damaged_or_missing_file_is_named(folder, name):
 
 @pytest.mark.parametrize("name", [MODEL_FILE, TAGGER_FILE])
 def test_a_foreign_file_with_the_right_hash_is_refused(folder, name):
-    (folder / name).write_bytes(b"other")
-    edit_manifest(folder, lambda m: m["files"].update({name: hashlib.sha256(b"other").hexdigest()}))
+    replace_file(folder, name, b"other")
     with pytest.raises(BundleError, match="not an EmpLite model"):
         Emphasizer(folder)
+
+
+def replace_file(folder, name, content):
+    (folder / name).write_bytes(content)
+    edit_manifest(folder, lambda m: m["files"].update({name: hashlib.sha256(content).hexdigest()}))
+
+
+@pytest.mark.parametrize("operator", ["Log", "Exp"])
+def test_a_network_whose_outputs_are_not_probabilities_is_refused(folder, operator):
+    model = onnx.load(folder / MODEL_FILE)
+    [last] = [node for node in model.graph.node if "probabilities" in node.output]
+    last.output[list(last.output).index("probabilities")] = "inner"
+    model.graph.node.append(onnx.helper.make_node(operator, ["inner"], ["probabilities"]))
+    replace_file(folder, MODEL_FILE, model.SerializeToString())
+    with pytest.raises(BundleError, match="not a probability"):
+        Emphasizer(folder)
+
+
+def test_unpickling_refuses_a_folder_that_now_holds_another_model(folder):
+    pickled = pickle.dumps(Emphasizer(folder))
+    shutil.copytree(STORED_BUNDLES / "format-1", folder, dirs_exist_ok=True)
+    with pytest.raises(BundleError, match="not the one pickled"):
+        pickle.loads(pickled)
 
 
 def test_a_later_format_asks_for_an_upgrade(folder):

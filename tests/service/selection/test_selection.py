@@ -1,8 +1,18 @@
 import pytest
 
 from emplite.options import Options
-from emplite.selection.ranking import merge, select
-from emplite.text.tokens import tokenize, tokenize_items
+from emplite.selection import select
+
+
+@pytest.fixture
+def scored(emphasizer):
+    def with_probabilities(text, probabilities):
+        [result] = emphasizer.scorer.score([text])
+        for word, probability in zip(result.words, probabilities, strict=False):
+            word.probability = probability
+        return result
+
+    return with_probabilities
 
 
 @pytest.mark.parametrize(
@@ -17,16 +27,16 @@ from emplite.text.tokens import tokenize, tokenize_items
         ({"threshold": 0.5, "top_m": 2}, [1, 3]),
     ],
 )
-def test_best_first_with_ties_to_the_earlier_word_and_no_links(options, expected):
-    tokenized = tokenize("a b c d example.org")
-    assert select(tokenized, [0.1, 0.7, 0.5, 0.7, 0.9], Options(**options)) == expected
+def test_best_first_with_ties_to_the_earlier_word_and_no_links(scored, options, expected):
+    text = scored("a b c d example.org", [0.1, 0.7, 0.5, 0.7, 0.9])
+    assert select(text, Options(**options)).words == expected
 
 
 @pytest.mark.parametrize(("words", "chosen"), [(1, 1), (5, 1), (8, 2), (12, 3), (16, 4), (40, 4)])
-@pytest.mark.parametrize("ending", ["! ", "\n"])
-def test_automatic_selection_is_by_sentence(words, chosen, ending):
-    tokenized = tokenize("go " * words + ending + "on " * words)
-    selected = select(tokenized, [0.1] * words + [0.9] * words, Options())
+@pytest.mark.parametrize("ending", ["! ", "\n\n"])
+def test_automatic_selection_is_by_sentence(scored, words, chosen, ending):
+    text = scored("go " * words + ending + "On " * words, [0.1] * words + [0.9] * words)
+    selected = select(text, Options()).words
     assert selected == [*range(words, words + chosen), *range(chosen)]
 
 
@@ -41,8 +51,7 @@ def test_automatic_selection_is_by_sentence(words, chosen, ending):
         (["a\n", "b", "c"], ["a\n", "b c"]),
     ],
 )
-def test_neighbours_merge_across_spaces_alone(given, spans):
-    text = given if isinstance(given, str) else " ".join(given)
-    words = (tokenize if isinstance(given, str) else tokenize_items)(given).words
-    marks = merge(text, words, [0.5] * len(words), range(len(words)))
-    assert [text[mark.start : mark.end] for mark in marks] == spans
+def test_neighbours_merge_across_spaces_alone(scored, given, spans):
+    text = scored(given, [])
+    marks = select(text, Options(top_m=99)).marks
+    assert [text.text[mark.start : mark.end] for mark in marks] == spans

@@ -1,0 +1,125 @@
+"""Score texts: split them, tag them, and run the network."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from time import perf_counter
+from typing import NamedTuple
+
+from emplite.model.bundle import Bundle
+from emplite.model.features import TokenFeatures
+from emplite.model.runtime import NO_JOIN, TokenScores
+from emplite.model.scored import ScoredText, ScoredWord
+from emplite.model.windows import windows
+from emplite.text.language import language_warnings
+from emplite.text.sentences import sentence_stops
+from emplite.text.tokens import Tokenized, tokenize, tokenize_items
+
+
+class Measurement(NamedTuple):
+    """What one call of `Scorer.score` did. It holds no text."""
+
+    tokenize_seconds: float
+    tag_seconds: float
+    infer_seconds: float
+    words_per_text: list[int]
+    unknown_words: int
+
+
+class Scorer:
+    """Scores texts of any length with one bundle. Safe to share between threads."""
+
+    def __init__(self, bundle: Bundle) -> None:
+        self.bundle = bundle
+
+    def score(
+        self,
+        texts: Sequence[str | Sequence[str]],
+        *,
+        observe: Callable[[Measurement], None] | None = None,
+    ) -> list[ScoredText]:
+        """Score the texts together. Each is a string, or a list of words that stay as they are."""
+        started = perf_counter()
+        split = [tokenize(t) if isinstance(t, str) else tokenize_items(t) for t in texts]
+        features = [self.bundle.featurizer.describe(tokenized.tokens) for tokenized in split]
+        owners, pieces = [], []
+        for owner, tokenized in enumerate(split):
+            for start, stop in windows(tokenized):
+                owners.append(owner)
+                pieces.append(features[owner][start:stop])
+        tagging = perf_counter()
+        piece_tags = self.bundle.tagger.tag([[token.key for token in piece] for piece in pieces])
+        inferring = perf_counter()
+        piece_scores = self.bundle.runtime.score(pieces, piece_tags)
+        finished = perf_counter()
+
+        tags: list[list[str]] = [[] for _ in texts]
+        scores = [TokenScores([], []) for _ in texts]
+        for owner, some_tags, some_scores in zip(owners, piece_tags, piece_scores, strict=True):
+            tags[owner] += some_tags
+            scores[owner].probabilities.extend(some_scores.probabilities)
+            scores[owner].joins.extend(some_scores.joins)
+        scored = list(map(_scored_text, texts, split, features, tags, scores))
+        if observe:
+            observe(
+                Measurement(
+                    tokenize_seconds=tagging - started,
+                    tag_seconds=inferring - tagging,
+                    infer_seconds=finished - inferring,
+                    words_per_text=[len(text.words) for text in scored],
+                    unknown_words=sum(map(_unknown_words, scored)),
+                )
+            )
+        return scored
+
+
+def _scored_text(
+    text: str | Sequence[str],
+    tokenized: Tokenized,
+    features: Sequence[TokenFeatures],
+    tags: Sequence[str],
+    scores: TokenScores,
+) -> ScoredText:
+    """Gather the tokens' values by word."""
+    tokens, (probabilities, joins) = tokenized.tokens, scores
+    firsts = [slot.first for slot in tokenized.words]
+    firsts.append(len(tokens))
+    words = []
+    for slot, following in zip(tokenized.words, firsts[1:], strict=True):
+        first, stop = slot.first, slot.stop
+        if first + 1 == stop == following:  # most words, so they get the short way
+            form, key, punctuation = tokens[first], features[first].key, ""
+            probability, join = probabilities[first], joins[first]
+        else:
+            form, punctuation = "".join(tokens[first:stop]), "".join(tokens[stop:following])
+            key = "".join([token.key for token in features[first:stop]])
+            probability = max(probabilities[first:stop], default=0.0)
+            join = min(joins[stop - 1 : following], default=NO_JOIN)
+        blank = first == stop
+        words.append(
+            ScoredWord(
+                slot.start,
+                slot.end,
+                form,
+                key,
+                None if blank else tags[first],
+                not blank and features[first].known,
+                probability,
+                None if join == NO_JOIN else join,
+                punctuation,
+                slot.selectable,
+            )
+        )
+    # Blank items at the end of `words` have no token, and belong to the last sentence.
+    stops = [bisect_left(firsts, stop) for stop in sentence_stops(tokenized)[:-1]]
+    sentences = [range(start, stop) for start, stop in pairwise([0, *stops, len(words)])]
+    return ScoredText(
+        text if isinstance(text, str) else " ".join(text),
+        words,
+        list(filter(None, sentences)),
+        language_warnings(features),
+    )
+
+
+def _unknown_words(text: ScoredText) -> int:
+    return sum([not word.known for word in text.words if word.tag])
