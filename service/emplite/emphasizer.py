@@ -3,20 +3,19 @@
 import os
 from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
+from typing import Unpack
 
 from emplite.errors import InputError
 from emplite.formats.render import format_warnings, render
+from emplite.keywords import TextOptions, parse_keywords
 from emplite.model.bundle import load_bundle
 from emplite.model.scored import ScoredText
 from emplite.model.scorer import Measurement, Scorer
 from emplite.options import (
     MAX_TEXT_CHARS,
-    Format,
-    OffsetUnit,
     Options,
     Query,
     make_query,
-    parse_options,
     text_query,
 )
 from emplite.results import Result, Span, TopWord, Word
@@ -32,6 +31,15 @@ class Emphasizer:
     def __init__(
         self, model: str | os.PathLike[str] | None = None, *, max_text_chars: int = MAX_TEXT_CHARS
     ) -> None:
+        """Load a model.
+
+        Args:
+            model: The folder of a bundle. Default: the model that comes with the package.
+            max_text_chars: A longer text is refused.
+
+        Raises:
+            BundleError: The bundle is missing, damaged or of a later format.
+        """
         self.bundle = load_bundle(model)
         self.scorer = Scorer(self.bundle)
         self.max_text_chars = max_text_chars
@@ -41,37 +49,39 @@ class Emphasizer:
         text: str | None = None,
         *,
         words: Sequence[str] | None = None,
-        top_m: int | None = None,
-        threshold: float | None = None,
-        format: Format | None = None,
-        markers: Sequence[str] | None = None,
-        offsets: OffsetUnit | None = None,
+        **options: Unpack[TextOptions],
     ) -> Result:
-        """Score `text`, or the same already split into `words`."""
-        options = parse_options(
-            dict(top_m=top_m, threshold=threshold, format=format, markers=markers, offsets=offsets)  # noqa: C408
-        )
-        return self.run([make_query(text, words, options, self.max_text_chars)])[0]
+        """Score a text, and select what to emphasise.
+
+        Args:
+            text: The text. Give either this or `words`.
+            words: The text, already split. Each item gets exactly one entry in the result.
+            **options: What to select and how to mark it up; see `TextOptions`.
+
+        Raises:
+            InputError: The text or an option is wrong.
+        """
+        checked = parse_keywords(options)
+        return self.run([make_query(text, words, checked, self.max_text_chars)])[0]
 
     def emphasize_batch(
-        self,
-        texts: Iterable[str],
-        *,
-        top_m: int | None = None,
-        threshold: float | None = None,
-        format: Format | None = None,
-        markers: Sequence[str] | None = None,
-        offsets: OffsetUnit | None = None,
+        self, texts: Iterable[str], **options: Unpack[TextOptions]
     ) -> list[Result | InputError]:
-        """Score many texts. A bad one's error is returned in its place, not raised."""
+        """Score many texts, faster than one by one. A bad one's error is returned in its place.
+
+        Args:
+            texts: Any number of texts.
+            **options: The same for every text; see `TextOptions`.
+
+        Raises:
+            InputError: An option is wrong.
+        """
         if isinstance(texts, str | bytes) or not isinstance(texts, Iterable):
             raise InputError("`texts` must be a list of strings")
-        options = parse_options(
-            dict(top_m=top_m, threshold=threshold, format=format, markers=markers, offsets=offsets)  # noqa: C408
-        )
+        shared = parse_keywords(options)
         remaining = iter(texts)
         results: list[Result | InputError] = []
-        while checked := self.check_batch(islice(remaining, _TEXTS_AT_ONCE), options):
+        while checked := self.check_batch(islice(remaining, _TEXTS_AT_ONCE), shared):
             scored = iter(self.run([item for item in checked if isinstance(item, Query)]))
             results += [next(scored) if isinstance(item, Query) else item for item in checked]
         return results
@@ -105,7 +115,10 @@ class Emphasizer:
             text=text,
             words=words,
             top=[TopWord(i, words[i].text, words[i].probability) for i in best_first],
-            spans=[Span(text[start:end], at[start], at[end]) for start, end, _ in marks],
+            spans=[
+                Span(text[m.start : m.end], at[m.start], at[m.end], m.probability, m.level)
+                for m in marks
+            ],
             warnings=[*scored.warnings, *format_warnings(text, options), *query.warnings],
             model=self.bundle.manifest.name,
             formatted=render(text, marks, options),

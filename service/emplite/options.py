@@ -10,10 +10,15 @@ from emplite.errors import InputError
 from emplite.results import Notice
 
 MAX_TEXT_CHARS = 10_000
+MAX_TERMS = 1000
+MAX_TERM_CHARS = 200
 _MAX_MARKER_CHARS = 200
 _MAX_NAME_CHARS = 32
 
-Format = Literal["markdown", "html", "ssml", "whatsapp", "slack"]
+Format = Literal["markdown", "html", "ssml", "ssml_document", "whatsapp", "slack"]
+Escape = Literal["html", "xml"]
+Unit = Literal["word", "phrase"]
+Kind = Literal["figures", "names"]
 OffsetUnit = Literal["codepoint", "utf16", "utf8"]
 
 
@@ -27,30 +32,74 @@ def _whole_number(value: object) -> object:
 _Count = Annotated[int, Field(ge=1, strict=True), BeforeValidator(_whole_number)]
 _Probability = Annotated[float, Field(ge=0, le=1, strict=True, allow_inf_nan=False)]
 _Marker = Annotated[str, Field(max_length=_MAX_MARKER_CHARS, strict=True)]
+_Share = Annotated[float, Field(gt=0, le=1, strict=True, allow_inf_nan=False)]
+_Term = Annotated[str, Field(max_length=MAX_TERM_CHARS, pattern=r"\S", strict=True)]
+_Terms = Annotated[tuple[_Term, ...], Field(max_length=MAX_TERMS, fail_fast=True)]
+
+_TERMS_RULE = (
+    f"must be a list of at most {MAX_TERMS:,} valid strings, none of them blank or over "
+    f"{MAX_TERM_CHARS} characters"
+)
+# Pydantic's own messages for these speak of tuples and patterns.
+_RULES = {
+    "markers": f"must be two valid strings of at most {_MAX_MARKER_CHARS} characters",
+    "prefer": "must be a list out of `figures` and `names`",
+    **dict.fromkeys(("always", "never", "keep_together"), _TERMS_RULE),
+}
 
 
 class Options(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    top_m: _Count | None = Field(
+    unit: Unit | None = Field(
         default=None,
-        description="Select this many words. Default: about one in four, 1 to 4 a sentence.",
+        description="What is selected. Default: `phrase`, but `word` with `top_m` or `threshold`.",
+    )
+    top_m: _Count | None = Field(
+        default=None, description="Select this many words, or with `unit` phrases, in the text."
     )
     threshold: _Probability | None = Field(
-        default=None, description="Select only words with at least this probability."
+        default=None, description="Select only words or phrases with at least this probability."
+    )
+    density: _Share | None = Field(
+        default=None,
+        description="In place of `top_m`: select about this share of the words, spread over the "
+        "text. Default: a quarter of a short text, and less of a long one.",
+    )
+    always: _Terms = Field(default=(), description="Words or phrases that are always selected.")
+    never: _Terms = Field(
+        default=(), description="Words or phrases that are never selected. It wins over `always`."
+    )
+    keep_together: _Terms = Field(
+        default=(), description="Phrases that are selected whole or not at all."
+    )
+    prefer: Annotated[tuple[Kind, ...], Field(max_length=MAX_TERMS, fail_fast=True)] = Field(
+        default=(), description="Kinds of phrase that go before the others."
     )
     format: Format | None = Field(default=None, description="Add `formatted` in this markup.")
     markers: tuple[_Marker, _Marker] | None = Field(
-        default=None,
-        description="In place of `format`: your own opening and closing marker, with no escaping.",
+        default=None, description="In place of `format`: your own opening and closing marker."
+    )
+    escape: Escape | None = Field(
+        default=None, description="With `markers`: escape the text around and between them."
     )
     offsets: OffsetUnit = Field(default="codepoint", description="The unit of `start` and `end`.")
 
     @model_validator(mode="after")
-    def _one_kind_of_markup(self) -> Self:
+    def _options_agree(self) -> Self:
         if self.format and self.markers:
             raise ValueError("give `format` or `markers`, not both")
+        if self.top_m and self.density:
+            raise ValueError("give `top_m` or `density`, not both")
+        if self.escape and not self.markers:
+            raise ValueError("`escape` goes with `markers`; a `format` escapes by itself")
         return self
+
+    @property
+    def selects_phrases(self) -> bool:
+        if self.unit is None:
+            return self.top_m is None and self.threshold is None
+        return self.unit == "phrase"
 
 
 class Query(NamedTuple):
@@ -78,10 +127,10 @@ def parse_options(values: Mapping[str, object]) -> Options:
     except ValidationError as error:
         problem = error.errors(include_input=False)[0]
         message = problem["msg"].removeprefix("Value error, ")
-        if problem["loc"][:1] == ("markers",):
-            message = f"must be two valid strings of at most {_MAX_MARKER_CHARS} characters"
-        prefix = f"`{problem['loc'][0]}`: " if problem["loc"] else ""
-        raise InputError(prefix + message) from None
+        if problem["loc"]:
+            name = str(problem["loc"][0])
+            message = f"`{name}`: {_RULES.get(name, message)}"
+        raise InputError(message) from None
 
 
 def make_query(text: object, words: object, options: Options, max_chars: int) -> Query:

@@ -1,10 +1,11 @@
-"""From a scored text to the spans to emphasise."""
+"""From a scored text to the spans to emphasise: find phrases, take some, and merge them."""
 
 from typing import NamedTuple
 
 from emplite.model.scored import ScoredText
 from emplite.options import Options
-from emplite.selection.ranking import choose_words
+from emplite.selection.amount import take_count, take_share, take_words_by_sentence
+from emplite.selection.phrases import find_phrases
 from emplite.selection.spans import Mark, merge
 
 __all__ = ["Mark", "Selection", "select"]
@@ -17,6 +18,18 @@ class Selection(NamedTuple):
     """The same words as spans, in text order."""
 
 
-def select(scored: ScoredText, options: Options) -> Selection:
-    chosen = choose_words(scored, options)
-    return Selection(chosen, merge(scored, chosen))
+def select(scored: ScoredText, options: Options, *, part_of_longer_text: bool = False) -> Selection:
+    """A part of a longer text, such as a slide's bullet, gets less emphasis, and may get none."""
+    phrases = find_phrases(scored, options)
+    if (least := options.threshold) is not None:
+        phrases = [p for p in phrases if p.probability >= least or p.is_required]
+    if not options.density and (options.top_m or least is not None):
+        taken = take_count(scored, phrases, options)
+    elif options.density or options.selects_phrases:
+        taken = take_share(scored, phrases, options, may_be_empty=part_of_longer_text)
+    else:
+        taken = take_words_by_sentence(scored, phrases, options)
+    words = scored.words
+    chosen = sorted([i for p in taken for i in range(p.first, p.stop) if words[i].selectable])
+    marks = merge(scored, chosen, taken)
+    return Selection(sorted(chosen, key=lambda i: words[i].probability, reverse=True), marks)

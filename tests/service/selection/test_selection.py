@@ -18,7 +18,7 @@ def scored(emphasizer):
 @pytest.mark.parametrize(
     ("options", "expected"),
     [
-        ({}, [1]),
+        ({"unit": "word"}, [1]),
         ({"top_m": 3}, [1, 3, 2]),
         ({"top_m": 99}, [1, 3, 2, 0]),
         ({"threshold": 0.5}, [1, 3, 2]),
@@ -36,7 +36,7 @@ def test_best_first_with_ties_to_the_earlier_word_and_no_links(scored, options, 
 @pytest.mark.parametrize("ending", ["! ", "\n\n"])
 def test_automatic_selection_is_by_sentence(scored, words, chosen, ending):
     text = scored("go " * words + ending + "On " * words, [0.1] * words + [0.9] * words)
-    selected = select(text, Options()).words
+    selected = select(text, Options(unit="word")).words
     assert selected == [*range(words, words + chosen), *range(chosen)]
 
 
