@@ -3,14 +3,23 @@ DATA ?= data
 # The service's environment stays free of PyTorch, so the two are kept apart.
 SERVICE := .venv
 DEV := .venv-dev
+# On Linux, PyPI's PyTorch is a CUDA build of several GB. For that one, pass TORCH=torch.
+TORCH ?= torch==2.13.0$(if $(filter Linux,$(shell uname -s)),+cpu)
+TORCH_INDEX := https://download.pytorch.org/whl/cpu
 
-.PHONY: serve test lint train bench faults lock
+.PHONY: serve test coverage lint train bench faults lock
 
 serve: $(SERVICE)/.installed
 	exec $(SERVICE)/bin/emplite serve $(ARGS)
 
 test: $(DEV)/.installed
 	$(DEV)/bin/python -m pytest $(ARGS)
+
+coverage: $(DEV)/.installed
+	$(DEV)/bin/coverage erase
+	$(DEV)/bin/coverage run -m pytest $(ARGS)
+	$(DEV)/bin/coverage combine --quiet
+	$(DEV)/bin/coverage report
 
 lint: $(DEV)/.installed
 	$(DEV)/bin/ruff check .
@@ -38,5 +47,7 @@ $(SERVICE)/.installed: pyproject.toml
 
 $(DEV)/.installed: pyproject.toml
 	$(PYTHON) -m venv $(DEV)
-	$(DEV)/bin/pip install --quiet torch==2.13.0 --editable '.[train,dev]'
+	$(DEV)/bin/pip install --quiet '$(TORCH)' 2>/dev/null \
+		|| $(DEV)/bin/pip install --quiet --index-url $(TORCH_INDEX) '$(TORCH)'
+	$(DEV)/bin/pip install --quiet --editable '.[train,dev]'
 	touch $@
