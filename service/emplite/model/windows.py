@@ -1,4 +1,4 @@
-"""Cut a long text into windows that the network can score."""
+"""Cut a text into the windows that the network scores, each without sight of the others."""
 
 from bisect import bisect_right
 from itertools import pairwise
@@ -11,17 +11,21 @@ MAX_WINDOW = 48
 
 
 def windows(tokenized: Tokenized) -> list[tuple[int, int]]:
-    """Token ranges that cover the text, each with as many whole sentences as fit."""
+    """Token ranges that cover the text, each with as many whole sentences of one line as fit.
+
+    The network has never seen a line break: run together, a list's lines would all score low.
+    """
     size = len(tokenized.tokens)
-    if size <= MAX_WINDOW:
+    if size <= MAX_WINDOW and not tokenized.line_starts:
         return [(0, size)] if size else []
     stops = sentence_stops(tokenized)
     cuts = [0]
-    while (start := cuts[-1]) < size:
-        fitting = bisect_right(stops, start + MAX_WINDOW)
-        if fitting and stops[fitting - 1] > start:
-            cuts.append(stops[fitting - 1])
-        else:  # an overlong sentence is cut evenly, so that no scrap is left without context
-            length = stops[fitting] - start
-            cuts.append(start + length // -(-length // MAX_WINDOW))
+    for line_end in (*tokenized.line_starts, size):
+        while (start := cuts[-1]) < line_end:
+            fitting = bisect_right(stops, min(start + MAX_WINDOW, line_end))
+            if fitting and stops[fitting - 1] > start:
+                cuts.append(stops[fitting - 1])
+            else:  # an overlong sentence is cut evenly, so that no scrap is left without context
+                length = stops[fitting] - start
+                cuts.append(start + length // -(-length // MAX_WINDOW))
     return list(pairwise(cuts))

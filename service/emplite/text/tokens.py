@@ -1,17 +1,25 @@
 """Split text into a reader's words and the model's finer tokens, in linear time."""
 
-from collections.abc import Sequence
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache, reduce
+from functools import lru_cache, partial, reduce
 from typing import NamedTuple
 
-import regex
-
-from emplite.text.folding import fold
+from emplite.text.folding import Folded, Origins, fold, replace
+from emplite.text.lists import bullets, list_numbers
+from emplite.text.placeholders import SILENT, VALUE, placeholders
+from emplite.text.tables import ABBREVIATIONS_WITH_STOP, FUSED_WORDS, TREEBANK_BRACKETS
+from emplite.text.words import Piece, pieces
+from emplite.text.wrapping import unwrap
 
 
 class WordSlot(NamedTuple):
-    """Where a word stands: `start` to `end` in the text, and `first` to `stop` among the tokens."""
+    """Where a word stands: `start` to `end` in the text, and `first` to `stop` among the tokens.
+
+    A word that the model is not shown, such as a list's number or an HTML tag, has no token.
+    """
 
     start: int
     end: int
@@ -25,143 +33,112 @@ class Tokenized:
     tokens: list[str] = field(default_factory=list)
     words: list[WordSlot] = field(default_factory=list)
     line_starts: list[int] = field(default_factory=list)
-    """Indices of the tokens that follow a line break."""
+    """Indices of the tokens that begin a new paragraph, item or line. Wrapping begins none."""
 
 
-_ALNUM = r"[\p{L}\p{N}\p{M}]"
-_LABEL = r"[\p{L}\p{N}][\p{L}\p{N}-]{0,62}+"
-_URL_CHARACTER = r"[\p{L}\p{N}\p{M}/#%&=+@$~^|_\\-]"
-# Punctuation belongs to a URL only when more of the URL follows it, and brackets only in pairs.
-_URL_TAIL = rf"(?:[.,;:!?'*]*+(?:{_URL_CHARACTER}|\([^()<>\"]{{0,99}}+\)|\[[^][<>\"]{{0,99}}+\]))++"
-# Endings that are also common words ("it", "me", "shop") count only when a path follows.
-_DOMAINS = "com|org|net|edu|gov|io|co|ai|app|dev|info|biz|tv|fm|ly|xyz|uk|de|fr|ca|au|eu|nl|nz"
-_ABBREVIATIONS = (
-    "mr|mrs|ms|dr|prof|st|mt|jr|sr|vs|etc|inc|co|corp|ltd|ave|blvd|dept|approx|ph\\.d"
-    "|jan|feb|apr|aug|sep|sept|oct|nov|dec"
-)
-# Every repeat that can fail and be tried again from the next word is bounded.
-_PIECE = regex.compile(
-    rf"""
-    (?P<link>
-        (?:[a-z]{{2,12}}://|www\.|mailto:){_URL_TAIL}
-      | (?=[^@]{{1,64}}+@)\w[\w%+'-]*+(?:\.[\w%+'-]++)*+@(?:{_LABEL}\.){{1,6}}\p{{L}}{{2,24}}
-        (?!{_ALNUM})
-      | (?:{_LABEL}\.){{1,5}}(?:{_DOMAINS}|[a-z]{{2,8}}(?=/))(?!{_ALNUM})
-        (?:(?=/|:\d|[?\#]\w){_URL_TAIL})?
-    )
-  | (?P<word>
-        (?:(?:\p{{L}}\.){{2,}}+|(?:{_ABBREVIATIONS})\.)(?!{_ALNUM})(?:['-]{_ALNUM}++)*+
-      | \p{{L}}(?:\.\p{{L}}){{1,7}}(?!{_ALNUM})
-      | (?:and/or|\p{{L}}/\p{{L}})(?!{_ALNUM})
-      | (?:(?<![\w%])[\#@]_*+ | (?<![\w.%)-])[-+]?\p{{Sc}}?\.?(?=\d) | \p{{Sc}}(?=\d))?
-        [\p{{L}}\p{{N}}]{_ALNUM}*+
-        (?:(?:['&-]|_++|(?<=\d)[.,:/](?=\d)|(?<=\d)°|\.(?=(?:js|pdf)\b)){_ALNUM}++)*+
-        (?:(?<=\d)[%‰°]|(?<=\d)\p{{Sc}}(?!\d)|(?:\+\+?|(?<=\b\p{{L}})\#)(?![\w+]))?
-    )
-  | [\p{{Extended_Pictographic}}\p{{Regional_Indicator}}\p{{Emoji_Modifier}}]++
-  | (?P<mark>.)(?P=mark)*+
-    """,
-    regex.VERBOSE | regex.IGNORECASE | regex.DOTALL,
-)
-_CLITICS = frozenset({"n't", "'s", "'re", "'ve", "'ll", "'m", "'d"})
-_FUSED = frozenset({"cannot", "gonna", "gotta", "wanna"})
-_SIGNED_NUMBER = regex.compile(r"([\p{Sc}#](?=\d))?(.+?)((?<=\d)[%+])?")
-_REPEATED_MARKS = {".": "...", "-": "--", "'": '"'}
-_TREEBANK_BRACKETS = {
-    "-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}",
-}  # fmt: skip
+# A text with no line break, list or placeholder: most are, and they skip those steps.
+_PLAIN = re.compile(r"""[A-Za-z0-9"'](?![.)])[^\n.){<\[%$:|\\]*\.?""")
 _ENDINGS = frozenset(",.!?:;")
-_NOT_PLAIN = _FUSED | frozenset(_ABBREVIATIONS.split("|"))
+_NOT_PLAIN = FUSED_WORDS | ABBREVIATIONS_WITH_STOP
 _CACHED_CHUNKS = 4096
 _LONGEST_CACHED_CHUNK = 24
+# Twice as fast as WordSlot(...), which would be the main cost of a plain word.
+_slot: Callable[[tuple[int, int, int, int, bool]], WordSlot] = partial(tuple.__new__, WordSlot)
 
 
 def tokenize(text: str) -> Tokenized:
-    folded, origins = fold(text)
+    """Find a text's words, tokens and separate lines."""
+    return _split(*_prepare(text))
+
+
+def tokenize_items(items: Sequence[str]) -> Tokenized:
+    """Tokenise a text that the caller has split: exactly one word comes back for each item."""
+    result = Tokenized()
+    token_starts = []
+    position = 0
+    for item in items:
+        folded, _ = fold(TREEBANK_BRACKETS.get(item.upper(), item))
+        inner = _split(*replace(folded, None, placeholders(folded)))
+        token_starts.append(offset := len(result.tokens))
+        # Punctuation around a word is context here too, so that both input forms score alike.
+        slots = [slot for slot in inner.words if slot.first < slot.stop]
+        _, _, first, stop, selectable = reduce(
+            _joined, slots or [WordSlot(0, 0, 0, len(inner.tokens), False)]
+        )
+        selectable = selectable and len(slots) == len(inner.words)
+        result.words.append(
+            WordSlot(position, position + len(item), offset + first, offset + stop, selectable)
+        )
+        result.tokens += inner.tokens
+        position += len(item) + 1
+    _read_across_items(" ".join(items), result, token_starts)
+    return result
+
+
+def _read_across_items(text: str, result: Tokenized, token_starts: Sequence[int]) -> None:
+    """Add what no item shows alone: lines, list numbers, and placeholders with spaces in them."""
+    prepared, origins = _prepare(text)
+    starts, ends = origins or (range(len(text)), range(1, len(text) + 1))
+    words = result.words
+    item_starts = [word.start for word in words]
+    for match in re.finditer(rf"[{VALUE}{SILENT}]|(?<=\n)[^ \n]|(?<=\n) +[^ \n]", prepared):
+        at = match.end() - 1
+        first = bisect_right(item_starts, starts[at]) - 1
+        if prepared[match.start() - 1 : match.start()] == "\n":
+            result.line_starts.append(token_starts[first])
+        if prepared[at] in (VALUE, SILENT):
+            for index in range(first, bisect_left(item_starts, ends[at])):
+                words[index] = words[index]._replace(selectable=False)
+    result.line_starts[:] = filter(None, result.line_starts)
+
+
+def _prepare(text: str) -> Folded:
+    """Fold a text, join its wrapped lines, and replace its placeholders and list markers."""
+    text, origins = fold(text)
+    if _PLAIN.fullmatch(text):
+        return text, origins
+    if "\n" in text:
+        text = unwrap(text)
+    for find in (placeholders, bullets, list_numbers):
+        text, origins = replace(text, origins, find(text))
+    return text, origins
+
+
+def _split(prepared: str, origins: Origins | None) -> Tokenized:
     tokens: list[str] = []
     words: list[WordSlot] = []
     line_starts = []
     position = 0
-    for line in folded.split("\n"):
+    for line in prepared.split("\n"):
         if tokens:
             line_starts.append(len(tokens))
         for chunk in line.split(" "):
             first, size = len(tokens), len(chunk)
             # A plain word, alone or with one mark after it, needs no pattern.
             plain = chunk[:-1] if chunk[-1:] in _ENDINGS else chunk
-            if plain.isalpha() and plain.lower() not in _NOT_PLAIN:
+            if plain.isalpha() and plain.lower() not in _NOT_PLAIN and VALUE not in plain:
                 tokens += (chunk,) if plain is chunk else (plain, chunk[-1])
-                words.append(WordSlot(position, position + len(plain), first, first + 1, True))
+                words.append(_slot((position, position + len(plain), first, first + 1, True)))
             elif chunk:
-                inner = _cached_split(chunk) if size <= _LONGEST_CACHED_CHUNK else _split(chunk)
-                tokens += inner.tokens
-                for start, end, begin, stop, selectable in inner.words:
-                    moved = position + start, position + end, first + begin, first + stop
-                    words.append(WordSlot(*moved, selectable))
+                found = _cached_pieces(chunk) if size <= _LONGEST_CACHED_CHUNK else pieces(chunk)
+                for start, end, its_tokens, is_word, selectable in found:
+                    first = len(tokens)
+                    tokens += its_tokens
+                    if is_word:
+                        slot = position + start, position + end, first, len(tokens), selectable
+                        words.append(_slot(slot))
             position += size + 1
-    return Tokenized(tokens, _relocate(words, *origins) if origins else words, line_starts)
+    return Tokenized(tokens, _relocate(words, origins) if origins else words, line_starts)
 
 
-def tokenize_items(items: Sequence[str]) -> Tokenized:
-    """Tokenise a text that the caller has split: exactly one word comes back for each item."""
-    result = Tokenized()
-    position = 0
-    for item in items:
-        inner = tokenize(_TREEBANK_BRACKETS.get(item.upper(), item))
-        offset = len(result.tokens)
-        # Punctuation around a word is context here too, so that both input forms score alike.
-        slots = inner.words or [WordSlot(0, 0, 0, len(inner.tokens), False)]
-        _, _, first, stop, selectable = reduce(_joined, slots)
-        result.words.append(
-            WordSlot(position, position + len(item), offset + first, offset + stop, selectable)
-        )
-        if "\n" in fold(item)[0]:
-            result.line_starts += [offset + start for start in inner.line_starts] or [offset]
-        result.tokens += inner.tokens
-        position += len(item) + 1
-    return result
+@lru_cache(_CACHED_CHUNKS)
+def _cached_pieces(chunk: str) -> Sequence[Piece]:
+    return tuple(pieces(chunk))
 
 
-def _split(chunk: str) -> Tokenized:
-    """Tokenise a run of characters that has no space in it."""
-    if chunk.lower() in _CLITICS:
-        return Tokenized([chunk], [WordSlot(0, len(chunk), 0, 1, True)])
-    result = Tokenized()
-    tokens = result.tokens
-    for match in _PIECE.finditer(chunk):
-        piece, kind = match[0], match.lastgroup
-        if kind in ("word", "link"):
-            first = len(tokens)
-            tokens += _split_word(piece) if kind == "word" else (piece,)
-            result.words.append(WordSlot(*match.span(), first, len(tokens), kind == "word"))
-        elif piece[0] == "—":
-            tokens.append("--")
-        else:
-            tokens.append(_REPEATED_MARKS.get(piece[0], piece[0]) if len(piece) > 1 else piece)
-    return result
-
-
-_cached_split = lru_cache(_CACHED_CHUNKS)(_split)
-
-
-def _split_word(word: str) -> Sequence[str]:
-    """Split as the Penn Treebank does, because the labelled corpora are split that way."""
-    lower = word.lower()
-    if lower in _FUSED:
-        return word[:3], word[3:]
-    if word.isalnum():
-        return (word,)
-    for length in (3, 2):
-        if len(word) > length and lower[-length:] in _CLITICS:
-            return word[:-length], word[-length:]
-    match = _SIGNED_NUMBER.fullmatch(word)
-    return [part for part in match.groups() if part] if match else (word,)
-
-
-def _relocate(
-    words: Sequence[WordSlot], starts: Sequence[int], ends: Sequence[int]
-) -> list[WordSlot]:
+def _relocate(words: Sequence[WordSlot], origins: Origins) -> list[WordSlot]:
     """Move offsets from the folded text to the original; words that share a character merge."""
+    starts, ends = origins
     moved: list[WordSlot] = []
     previous_end = 0
     for start, end, first, stop, selectable in words:

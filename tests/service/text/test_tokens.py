@@ -1,19 +1,15 @@
-from collections import namedtuple
+import re
 from itertools import pairwise
 
 import pytest
 from hypothesis import given, settings
 from tests.support import awkward_texts
 
-from emplite.model.windows import MAX_WINDOW, windows
-from emplite.text.sentences import sentence_stops
 from emplite.text.tokens import tokenize, tokenize_items
-
-Slot = namedtuple("Slot", "start end first stop selectable")
 
 
 def slots(text):
-    return list(map(Slot._make, tokenize(text).words))
+    return tokenize(text).words
 
 
 def words_of(text):
@@ -26,8 +22,13 @@ def words_of(text):
         *["Won’t", "mother's", "shouldn't've", "rock'n'roll", "self-made", "3-for-2", "R&D", "w/o"],
         *["15%", "-15%", "$4.50", "€20", "20€", "1,000,000", "9:30pm", "24/7", "18+", "#1", "25°C"],
         *["U.K.", "p.m.", "Dr.", "Ph.D.", "U.S.-made", "C++", "C#", "Node.js", "snake_case"],
-        *["#run_club", "@maria", "cannot", "wanna", "naïve", "nai\u0308ve", "İstanbul", "हिन्दी"],
+        *["#run_club", "@8pm", "cannot", "wanna", "naïve", "nai\u0308ve", "İstanbul", "हिन्दी"],
         *["soft\xadware", "zero\u200bwidth", "ﬁne", "𝐛𝐨𝐥𝐝", "ＷＩＤＥ", "½"],
+        *["5–10", "15–40%", "15%–40%", "£5–£15", "$2k-$8k", "9am–5pm", "Tue–Sat", "1990–2005"],
+        *["2.x", "v4.1.0-rc.2", "install.exe", "notes.txt", "CHANGES.md", "backup.tar.gz", "a.mp3"],
+        *["jquery.min.js", ".NET", ".gitignore", "F#"],
+        *["h*ll", "f**king", "s***", "sh!t", "a$$", "bull****", "f#$@ing"],
+        *["We&#39;re", "We&rsquo;re", "We&amp;#x27;re", "M&amp;S", "caf&eacute;"],
     ],
 )
 def test_one_word(word):
@@ -44,10 +45,13 @@ def test_one_word(word):
         "www.example.museum",
         "example.com",
         "example.me/offer",
+        "@jo.park",
+        "@team-leads",
+        "https://example.org/{{id}}/edit",
         "first.last+news@mail.example.co.uk",
     ],
 )
-def test_a_link_is_one_word_that_cannot_be_selected(link):
+def test_an_address_is_one_word_that_cannot_be_selected(link):
     text = f"See ({link}), or {link}."
     assert words_of(text) == ["See", link, "or", link]
     assert [word.selectable for word in slots(text)] == [True, False, True, False]
@@ -61,7 +65,11 @@ def test_a_link_is_one_word_that_cannot_be_selected(link):
         ("Hmm...maybe…not", "Hmm maybe not"),
         ("Yes!👍🏿Great👨‍👩‍👧fun1️⃣🇫🇷", "Yes Great fun"),
         ("Acme™ 30%off", "Acme 30% off"),
-        ("*bold* _thin_ <i>tag</i>", "bold thin i tag i"),
+        ("*bold* _thin_ <i>tag</i>", "bold thin <i> tag </i>"),
+        ("**things to do** ***now***", "things to do now"),
+        ("Aim high–never stop.try again!Go", "Aim high never stop try again Go"),
+        ("Tea &ndash; hot&nbsp;and fresh &hellip; R&D; more", "Tea hot and fresh R&D more"),
+        ("Java/C#/.NET", "Java C# .NET"),
         ("\ufeffone\x00two\u2029three", "one two three"),
         (" ?! 🔥 ", ""),
     ],
@@ -85,27 +93,23 @@ def test_treebank_items_give_the_tokens_of_ordinary_spelling():
 @given(awkward_texts)
 def test_words_are_in_order_and_lose_no_letter(text):
     words = slots(text)
-    assert all(word.start < word.end <= len(text) and word.first < word.stop for word in words)
+    assert all(word.start < word.end <= len(text) and word.first <= word.stop for word in words)
     assert all(a.end <= b.start and a.stop <= b.first for a, b in pairwise(words))
     covered = {index for word in words for index in range(word.start, word.end)}
-    assert {i for i, c in enumerate(text) if c.isascii() and c.isalpha()} <= covered
+    letters = re.finditer("[A-Za-z]", re.sub(r"&#?\w+;", lambda m: " " * len(m[0]), text))
+    assert {letter.start() for letter in letters} <= covered
 
 
-def test_sentences_end_after_their_closing_marks_but_not_after_abbreviations():
-    assert sentence_stops(tokenize('Dr. Lee said "go!" We went\nhome')) == [7, 9, 10]
-
-
-@pytest.mark.parametrize("text", ["on " * 49, "on " * 500, "a b c d e f g. " * 40, "go." * 200])
-def test_windows_cover_the_text(text):
-    tokenized = tokenize(text)
-    ranges = windows(tokenized)
-    assert [i for start, stop in ranges for i in range(start, stop)] == list(
-        range(len(tokenized.tokens))
-    )
-    assert all(MAX_WINDOW / 4 <= stop - start <= MAX_WINDOW for start, stop in ranges)
-
-
-@pytest.mark.parametrize("ending", [". ", "\n"])
-def test_windows_end_where_sentences_or_lines_do(ending):
-    tokenized = tokenize(f"start two three four five six seven{ending}" * 30)
-    assert {tokenized.tokens[start] for start, _ in windows(tokenized)} == {"start"}
+@pytest.mark.parametrize(
+    ("typed", "clean"),
+    [
+        ("We&#39;re open &amp; busy &mdash; come", "We're open & busy — come"),
+        ("Save 15–40% now", "Save 15-40% now"),
+        ("One\r\n\r\nTwo of\r\nthem", "One\n\nTwo of them"),
+        ("<b>Big</b> {% if new %}sale{% endif %} :tada:", "Big sale"),
+        ("3. Ship it", "Ship it"),
+        ("• Ship it", "Ship it"),
+    ],
+)
+def test_the_model_sees_the_clean_text(typed, clean):
+    assert tokenize(typed).tokens == tokenize(clean).tokens

@@ -1,0 +1,51 @@
+"""Find what a program will read later: template fields, format codes, mentions and tags."""
+
+import re
+
+from emplite.text.folding import Replacement
+
+# Folding leaves neither character in a text, so both are free to stand for a placeholder.
+VALUE = "ª"
+"""Stands for one that becomes words. It is a letter, so `{name}'s` and `{n}th` stay one word."""
+SILENT = "\x01"
+"""Stands for one that no reader will see as words. The model is not shown it."""
+
+CHAT_CODE = r"<(?:[@#!]|[at]?:|https?:|mailto:)[^\s<>][^<>\n]{0,999}>"
+"""A mention, link, date or emoji as Slack and Discord write it."""
+
+_NAME = r"[A-Za-z_]\w{0,63}"
+_MARKUP = (
+    r"</?[A-Za-z][\w.-]{0,31}(?: [^<>=\n]{1,99}=[^<>\n]{1,999})? ?/?>",  # an HTML tag
+    r"</?\d{1,2}/?>|<!--[^<>\n]{0,299}>",
+    r"(?<![A-Za-z0-9]):[\w+-]{1,63}:|:[a-z][a-z0-9_+-]{1,63}:(?!\w)",  # :tada:, but not 9:30:00
+)
+_FIELDS = (
+    # Braces nest three deep in {{{raw}}} and in {n, plural, one {{n} day} other {{n} days}}.
+    r"[$#%]?\{(?:[^{}\n]|\{(?:[^{}\n]|\{[^{}\n]{0,299}\}){0,299}\}){0,299}\}",
+    r"<%(?:[^<\n]|<(?!%)){1,299}?%>|<\?[^<\n]{1,299}?\?>|<<[\w .-]{1,64}>>",
+    r"\[\[[^\[\]\n]{1,99}\]\]|\[[A-Za-z]{1,32}_\w{1,32}\]|\*\|[^|\n]{1,99}\|\*",
+    rf"(?<![\w$#@])\${_NAME}(?:\.{_NAME}){{0,4}}",  # $name, but not Ke$ha or f#$king
+    r"[$\\]\([A-Za-z_][\w.]{0,63}\)",  # $(name), \(name)
+    r"(?<!\S):[a-z]\w{2,63}",  # :name
+    # After a digit, % means per cent.
+    r"(?<![\d%])%%?[A-Za-z_]\w{1,63}%%?",  # %NAME%
+    r"(?<![\d%])%(?:\d{1,2}\$|\([\w.]{1,64}\))?[-+#,]?\d{0,3}(?:\.\d{1,2})?l{0,2}[sdifuxXcegr@]",
+    r"(?<![\d%])%\d{1,2}",
+    CHAT_CODE,
+)
+_OPENING = r"[{<\[%$#*:\\]"
+_ANY_OPENING = re.compile(_OPENING)
+_PLACEHOLDER = re.compile(
+    f"(?={_OPENING})(?:(?P<markup>{'|'.join(_MARKUP)})|{'|'.join(_FIELDS)})", re.ASCII
+)
+# A template's logic and comments: {% if %}, {{#each}}, {{else}}, <% end %>, *|END:IF|*.
+_LOGIC = re.compile(r"\{+[%#/^!\\]|<%[^=-]|\W+(?:if|else|elseif|end)\b", re.ASCII | re.IGNORECASE)
+
+
+def placeholders(text: str) -> list[Replacement]:
+    """Each placeholder's range, with the character that stands for it."""
+    opening = _ANY_OPENING.search(text)
+    return [
+        Replacement(*match.span(), SILENT if match["markup"] or _LOGIC.match(match[0]) else VALUE)
+        for match in (_PLACEHOLDER.finditer(text, opening.start()) if opening else ())
+    ]
