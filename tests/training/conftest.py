@@ -42,6 +42,7 @@ frozen_layers = 0
 learning_rate = 5e-3
 batch_tokens = 64
 ranking_weight = 0.1
+join_weight = 0.5
 low_precision = false
 [network]
 word_start = "teacher"
@@ -49,6 +50,7 @@ word_size = 8
 lstm_layers = 2
 repeat_size = 2
 self_attention_size = 4
+join_size = 4
 [objective]
 state_weight = 0.1
 ranking_weight = 0.1

@@ -69,11 +69,11 @@ def test_label_writes_what_training_reads(data, cache, recipe_file, tmp_path):
 def test_an_interrupted_run_resumes_to_the_same_weights(paper, data, tmp_path, monkeypatch):
     expected, train_epoch, epochs = paper.network.state_dict(), Trainer._train_epoch, []
 
-    def interrupted_once(self, examples, epoch):
+    def interrupted_once(self, epoch):
         epochs.append(epoch)
         if epochs == [1, 2]:
             raise KeyboardInterrupt
-        train_epoch(self, examples, epoch)
+        train_epoch(self, epoch)
 
     monkeypatch.setattr(Trainer, "_train_epoch", interrupted_once)
     with pytest.raises(KeyboardInterrupt):

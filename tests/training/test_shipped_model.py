@@ -21,5 +21,6 @@ def test_the_dev_score_through_http_is_the_manifests(client, real_data):
 def test_every_other_score_is_the_manifests(emphasizer, real_data):
     has_slides = (real_data / "cad21").is_dir()
     splits = load_splits(real_data, load_recipe("distilled" if has_slides else "paper").data)
-    measured, claimed = evaluate(emphasizer, splits), emphasizer.bundle.manifest.scores
-    assert measured == pytest.approx({name: claimed[name] for name in measured}, abs=3e-3)
+    measured, claimed = evaluate(emphasizer, splits, {}), emphasizer.bundle.manifest.scores
+    both = measured.keys() & claimed.keys()
+    assert {n: measured[n] for n in both} == pytest.approx({n: claimed[n] for n in both}, abs=3e-3)

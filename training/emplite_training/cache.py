@@ -1,14 +1,15 @@
 """Keep each stage's result on disk under a digest of its inputs."""
 
 import hashlib
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 import orjson
 from filelock import FileLock
 from numpy.typing import ArrayLike
+
+from emplite_training.files import replacing
 
 
 def digest(*inputs: object) -> str:
@@ -21,15 +22,9 @@ def _array_digest(array: ArrayLike) -> str:
     return hashlib.sha256(np.ascontiguousarray(np.asarray(array)).data).hexdigest()
 
 
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Write beside `path` and rename, so that an interrupted run leaves no half-written file."""
-    partial = path.with_name(f"partial-{path.name}")
-    try:
-        yield partial
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+def file_sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 class Cache:

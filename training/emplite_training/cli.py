@@ -1,80 +1,29 @@
-"""The `emplite-train` command."""
+"""The `emplite-train` command's arguments. The `commands` folder does the work."""
 
 import argparse
 import logging
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
 from emplite.errors import EmpLiteError
+from emplite_training.recipe import BUILT_IN_RECIPES
 
-
-def _positive(value: str) -> int:
-    if not value.isdecimal() or int(value) < 1:
-        raise argparse.ArgumentTypeError("must be a whole number from 1")
-    return int(value)
-
-
-def _path(default: str, explanation: str) -> dict[str, Any]:
-    return {"type": Path, "default": Path(default), "help": f"{explanation} (default: {default})"}
-
-
-_OPTIONS: dict[str, dict[str, Any]] = {
-    "file": {"type": Path, "metavar": "FILE"},
-    "output": {"type": Path, "metavar": "OUTPUT"},
-    "--data": _path("data", "folder of the data"),
-    "--output": _path("model_artifacts/emplite_model", "folder to write the bundle to"),
-    "--cache": _path(".cache/emplite", "folder of finished and interrupted stages"),
-    "--results": _path("training/results.json", "file of measured rows"),
-    "--docs": _path("docs", "folder of the docs"),
-    "--recipe": {"default": "distilled", "help": "distilled (default), paper, or a TOML file"},
-    "--set": {
-        "action": "append",
-        "default": [],
-        "metavar": "SETTING=VALUE",
-        "help": "change a setting of the recipe, such as fit.epochs=3; may be repeated",
-    },
-    "--threads": {"type": _positive, "default": 1, "help": "CPU threads (default: 1)"},
-    "--model": {"type": Path, "help": "folder of a bundle (default: the shipped one)"},
-    "--plot": {"type": Path, "help": "PNG file to draw the calibration in"},
-    "--source": {"help": "URL of a mirror's folder"},
-    "--table": {"help": "architecture, augmentation, labels, ordinal or baseline (default: all)"},
-    "--row": {"help": "a row's name (default: all)"},
-    "--seeds": {"type": _positive, "help": "runs for each row (default: the row's own number)"},
-}
-_STAGE = ("--data", "--cache", "--set", "--threads")
-_COMMANDS = {
-    "download": ("fetch the SemEval-2020 files and check their hashes", "--data", "--source"),
-    "train": ("run a recipe's stages and export the bundle", "--recipe", *_STAGE, "--output"),
-    "teacher": ("fine-tune a recipe's teachers and score them", "--recipe", *_STAGE),
-    "label": ("have the teachers label a file of lines", "file", "output", "--recipe", *_STAGE),
-    "evaluate": ("score a bundle through the service's code", "--data", "--model", "--plot"),
-    "predict": ("write a task file's scores in the submission format", "file", "output", "--model"),
-    "reproduce": ("measure the papers' rows", "--table", "--row", "--seeds", "--results", *_STAGE),
-    "report": ("write the docs' page and plots from the results", "--data", "--results", "--docs"),
-}
+_Option = tuple[str, dict[str, Any]]
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    parser = argparse.ArgumentParser(prog="emplite-train", description="Train EmpLite models.")
-    subparsers = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
-    for command, (explanation, *options) in _COMMANDS.items():
-        subparser = subparsers.add_parser(command, help=explanation, description=explanation)
-        for option in options:
-            subparser.add_argument(option, **_OPTIONS[option])
-    arguments = parser.parse_args(argv)
-
+    arguments = _parser().parse_args(argv)
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%X")
     logging.getLogger("emplite_training").setLevel(logging.INFO)
     try:
-        from emplite_training import commands
+        resolve_name(f"emplite_training.{arguments.function}")(arguments)
     except ModuleNotFoundError as error:
         hint = "install the training extra: pip install '.[train]' in the project's folder"
         print(f"emplite-train: {error}; {hint}", file=sys.stderr)
         return 2
-    try:
-        getattr(commands, arguments.command)(arguments)
     except (EmpLiteError, OSError) as error:
         print(f"emplite-train: {error}", file=sys.stderr)
         return 1
@@ -82,3 +31,134 @@ def main(argv: Sequence[str] | None = None) -> int:
         print("emplite-train: interrupted; the same command resumes the work", file=sys.stderr)
         return 130
     return 0
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="emplite-train", description="Train EmpLite models.")
+    subparsers = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, module: str, summary: str, *options: _Option) -> None:
+        subparser = subparsers.add_parser(name, help=summary, description=summary)
+        subparser.set_defaults(function=f"commands.{module}:{name}")
+        for flag, settings in options:
+            subparser.add_argument(flag, **settings)
+
+    data = _path("--data", "folder of the data", default="data")
+    bundle = _path("--output", "folder of the bundle", default="model_artifacts/emplite_model")
+    results = _path("--results", "file of measured rows", default="training/results.json")
+    model = _option("--model", "folder of a bundle (default: the shipped one)", type=Path)
+    output = _option("output", "file to write", type=Path, metavar="OUTPUT")
+    stage = (
+        data,
+        _path("--cache", "folder of finished and interrupted stages", default=".cache/emplite"),
+        _option(
+            "--set",
+            "change a setting of the recipe, such as fit.epochs=3; may be repeated",
+            action="append",
+            default=[],
+            metavar="SETTING=VALUE",
+        ),
+        _option("--threads", "CPU threads (default: 1)", type=_positive, default=1),
+    )
+    command(
+        "download",
+        "download",
+        "fetch the SemEval-2020 files and check their hashes",
+        data,
+        _option("--source", "URL of a mirror's folder"),
+    )
+    command(
+        "train",
+        "train",
+        "run a recipe's stages and export the bundle",
+        _recipe(default="distilled"),
+        *stage,
+        bundle,
+    )
+    command(
+        "teacher",
+        "train",
+        "fine-tune a recipe's teachers and score them",
+        _recipe(default="distilled"),
+        *stage,
+    )
+    command(
+        "label",
+        "train",
+        "have the teachers label a file of lines, or all of the recipe's lines",
+        _option("file", "lines to label", type=Path, nargs="?", metavar="FILE"),
+        output,
+        _option("--held-out", "label the held-out texts instead", action="store_true"),
+        _option(
+            "--format",
+            "table is what data.model_labelled reads, and has joins; tokens is what data.labelled "
+            "reads (default: tokens with FILE, or else table)",
+            choices=["table", "tokens"],
+        ),
+        _recipe(default="distilled"),
+        *stage,
+    )
+    command(
+        "evaluate",
+        "evaluate",
+        "score a bundle through the service's code",
+        data,
+        model,
+        _option("--plot", "PNG file to draw the calibration in", type=Path),
+    )
+    command(
+        "card",
+        "evaluate",
+        "measure a bundle again, and rewrite its scores and its model card",
+        _recipe(default="distilled"),
+        data,
+        bundle,
+    )
+    command(
+        "predict",
+        "predict",
+        "write a task file's scores in the submission format",
+        _option("file", "a file in the task's format", type=Path, metavar="FILE"),
+        output,
+        model,
+    )
+    command(
+        "reproduce",
+        "papers",
+        "measure the papers' rows",
+        _option(
+            "--table", "architecture, augmentation, labels, ordinal or baseline (default: all)"
+        ),
+        _option("--row", "a row's name (default: all)"),
+        _option("--seeds", "runs for each row (default: the row's own number)", type=_positive),
+        results,
+        *stage,
+    )
+    command(
+        "report",
+        "papers",
+        "write the docs' page and plots from the results",
+        data,
+        results,
+        _path("--docs", "folder of the docs", default="docs"),
+    )
+    return parser
+
+
+def _option(flag: str, explanation: str, **settings: Any) -> _Option:
+    return flag, {"help": explanation, **settings}
+
+
+def _path(flag: str, explanation: str, *, default: str) -> _Option:
+    return _option(flag, f"{explanation} (default: {default})", type=Path, default=Path(default))
+
+
+def _recipe(*, default: str) -> _Option:
+    choices = f"{', '.join(BUILT_IN_RECIPES)} or a TOML file"
+    return _option("--recipe", f"{choices} (default: {default})", default=default)
+
+
+def _positive(value: str) -> int:
+    if not value.isdecimal() or int(value) < 1:
+        raise argparse.ArgumentTypeError("must be a whole number from 1")
+    return int(value)

@@ -18,10 +18,12 @@ from pydantic import (
     model_validator,
 )
 
-from emplite_training.data.corpus import numbered_lines
+from emplite.model.bundle import MANIFEST_FILE, Manifest
 from emplite_training.errors import TrainingError
+from emplite_training.files import numbered_lines
 
 RECIPES = Path(str(files("emplite_training") / "recipes"))
+BUILT_IN_RECIPES = ("distilled", "paper")
 
 Share = Annotated[float, Field(ge=0, le=1)]
 
@@ -56,6 +58,12 @@ class DataSettings(_Settings):
     labelled: list[str] = []
     slides: list[str] = []
     unlabelled: list[UnlabelledSource] = []
+    model_labelled: list[str] = []
+    """Files that `emplite-train label` wrote, here or on another machine. `*` matches several."""
+    kind_repeats: dict[str, NonNegativeFloat] = {}
+    """How often in an epoch those files' lines of a kind are seen, if not once. 0.5 is allowed."""
+    model_labelled_holdout: str | None = None
+    """Teachers' labels for held-out texts, in the same format, to report the RMSE against."""
     glove: str | None = None
     labelled_repeats: PositiveInt = 1
     slide_repeats: PositiveInt = 1
@@ -77,6 +85,8 @@ class WriterSettings(_Settings):
 
 
 class TaggerSettings(_Settings):
+    bundle: str | None = None
+    """Take the tagger of this bundle, and train none."""
     stock_tagger: str | None = None
     text: str | None = None
     """Plain lines that the stock tagger tags, to widen the training data."""
@@ -97,8 +107,10 @@ class TeacherSettings(_Settings):
     frozen_layers: NonNegativeInt = 2
     batch_tokens: PositiveInt = 448
     ranking_weight: NonNegativeFloat = 0
+    join_weight: NonNegativeFloat = 0
+    """Weight of the loss on joins. At 0 the teacher labels none."""
     low_precision: bool = True
-    """Use bfloat16, or for labelling int8, if the processor has instructions for it."""
+    """Use bfloat16 if the processor has instructions for it."""
 
 
 class NetworkSettings(_Settings):
@@ -109,6 +121,8 @@ class NetworkSettings(_Settings):
     vocabulary_size: PositiveInt | None = None
     word_size: PositiveInt = 50
     word_start: Literal["random", "glove", "teacher"] = "glove"
+    word_encoder: str | None = None
+    """Whose input vectors `word_start = "teacher"` takes, if not those of the first teacher."""
     freeze_words: bool = False
     characters: Literal["none", "cnn", "lstm"] = "cnn"
     character_size: PositiveInt = 16
@@ -124,6 +138,8 @@ class NetworkSettings(_Settings):
     tag_size: NonNegativeInt = 16
     attention: bool = True
     dense_size: NonNegativeInt = 12
+    join_size: NonNegativeInt = 0
+    """Units of the second output, which says whether neighbouring tokens belong together."""
     dropout: float = Field(default=0.2, ge=0, lt=1)
     recurrent_dropout: float = Field(default=0.2, ge=0, lt=1)
 
@@ -137,6 +153,8 @@ class ObjectiveSettings(_Settings):
     ordinal_weight: NonNegativeFloat = 0
     """Weight of rank classes as a second head beside probabilities; it is not exported."""
     ranking_weight: NonNegativeFloat = 0
+    join_weight: NonNegativeFloat = 0.5
+    """Weight of the loss on joins, if the network has that output."""
     state_weight: NonNegativeFloat = 0
     """Weight of matching the first teacher's hidden states."""
 
@@ -156,17 +174,25 @@ class AugmentSettings(_Settings):
 
 class FitSettings(_Settings):
     seed: int = Field(default=1, ge=0)
+    start_from: str | None = None
+    """A bundle whose weights training starts from. Layers that both have must be as large."""
     epochs: PositiveInt = 30
     patience: PositiveInt | None = 4
     """Stop after this many epochs with no better held-out score. Unused with `decay`."""
     batch_texts: PositiveInt = 32
     batch_tokens: PositiveInt | None = None
     """In place of `batch_texts`: batches of equally long texts, which need no padding."""
+    batches_per_step: PositiveInt = 1
+    """More than one lets a step see texts of several lengths."""
     optimizer: Literal["adam", "muon", "rmsprop"] = "adam"
     learning_rate: PositiveFloat = 2e-3
+    word_rate: PositiveFloat = 1
+    """The word table's share of the learning rate. Less keeps rare words from learning noise."""
     weight_decay: NonNegativeFloat = 0
     decay: bool = False
     """Lower the rate to zero over all epochs, and keep the last weights."""
+    steady_epochs: NonNegativeInt = 0
+    """With `decay`, how many epochs run at the full rate before it starts to fall."""
     average: float = Field(default=0, ge=0, lt=1)
     """Decay of a moving average of the weights, which is then what is scored and kept."""
     bfloat16: bool = False
@@ -193,13 +219,16 @@ class Recipe(_Settings):
             "data.imitations": self.data.imitations,
             "data.teacher_share": self.data.teacher_share,
             "objective.state_weight": self.objective.state_weight,
-            "network.word_start": self.network.word_start == "teacher",
+            "network.word_start": self.network.word_start == "teacher"
+            and not self.network.word_encoder,
         }
         for name, wanted in needs_teacher.items():
             if wanted and not self.teachers:
                 raise ValueError(f"{name} needs at least one [[teachers]] table")
         if self.network.word_start == "glove" and not (self.data.glove or self.network.encoder):
             raise ValueError('name a file in data.glove, or set network.word_start = "random"')
+        if self.objective.state_weight and self.data.model_labelled:
+            raise ValueError("objective.state_weight needs states, which data.model_labelled lacks")
         return self
 
     def changed(self, changes: Mapping[str, Any]) -> "Recipe":
@@ -209,7 +238,7 @@ class Recipe(_Settings):
 
 def recipe_path(name: str) -> Path:
     """A built-in recipe by name, or else the user's file."""
-    return RECIPES / f"{name}.toml" if name in ("paper", "distilled") else Path(name)
+    return RECIPES / f"{name}.toml" if name in BUILT_IN_RECIPES else Path(name)
 
 
 def read_toml(path: Path) -> dict[str, Any]:
@@ -222,6 +251,13 @@ def read_toml(path: Path) -> dict[str, Any]:
 def load_recipe(name: str, assignments: Sequence[str] = ()) -> Recipe:
     path = recipe_path(name)
     return _validated(read_toml(path), parse_assignments(assignments), str(path))
+
+
+def stored_recipe(manifest: Manifest, folder: Path) -> Recipe:
+    """The recipe that made the bundle in `folder`."""
+    if "recipe" not in manifest.training:
+        raise TrainingError(f"{folder / MANIFEST_FILE} does not say how its model was trained")
+    return _validated(manifest.training["recipe"], {}, str(folder / MANIFEST_FILE))
 
 
 def parse_assignments(assignments: Sequence[str]) -> dict[str, Any]:

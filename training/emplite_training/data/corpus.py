@@ -1,18 +1,19 @@
 """Read labelled texts in the SemEval-2020 and CAD21 formats."""
 
-import gzip
-import io
-from collections.abc import Iterable, Iterator, Sequence
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from emplite.errors import InputError
-from emplite.text.lines import read_lines
 from emplite.text.tokens import Tokenized, tokenize_items
+from emplite_training.data.labels import UNKNOWN_JOIN, LabelledLine, on_tokens
 from emplite_training.errors import TrainingError
+from emplite_training.files import numbered_lines
+
+_MARKS = re.compile(r"[BIO](\|[BIO])*")
 
 
 class Row(NamedTuple):
@@ -20,6 +21,8 @@ class Row(NamedTuple):
     item: str
     probability: float
     tag: str | None
+    marks: tuple[bool, ...] = ()
+    """Whether each reader marked the item, if the file says."""
 
 
 @dataclass(frozen=True)
@@ -42,39 +45,20 @@ class LabelledText:
     def tokens(self) -> list[str]:
         return self.tokenized.tokens
 
-    @property
-    def token_probabilities(self) -> list[float]:
-        """Each item's label on the tokens of its word; punctuation around that word gets 0."""
-        labels = [0.0] * len(self.tokens)
-        for (_, _, first, stop, _), row in zip(self.tokenized.words, self.rows, strict=True):
-            labels[first:stop] = [row.probability] * (stop - first)
-        return labels
+    @cached_property
+    def line(self) -> LabelledLine:
+        """The labels on the model's tokens."""
+        joins = [_join(left.marks, right.marks) for left, right in pairwise(self.rows)]
+        return on_tokens(self.items, self.probabilities, [*joins, UNKNOWN_JOIN])
 
     def item_scores(self, token_scores: Sequence[float]) -> list[float]:
         words = self.tokenized.words
-        return [max(token_scores[first:stop], default=0.0) for _, _, first, stop, _ in words]
+        return [max(token_scores[word.first : word.stop], default=0.0) for word in words]
 
 
 def fingerprint(tokens: Iterable[str]) -> str:
     """Equal for texts that differ only in case, spacing and punctuation."""
     return "".join(filter(str.isalnum, "".join(tokens).casefold()))
-
-
-def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
-    """The lines of a text file, gzipped or not, in any encoding that `emplite score` reads."""
-    number = 0
-    try:
-        with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as stream:
-            assert isinstance(stream, io.BufferedIOBase)
-            for number, line in enumerate(read_lines(stream), start=1):
-                if isinstance(line, InputError):
-                    raise line
-                yield number, line
-    except InputError as error:
-        raise TrainingError(f"{path}:{max(number, 1)}: {error}") from error
-    except (OSError, EOFError) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise TrainingError(f"cannot read {path}: {cause}") from error
 
 
 def read_labelled(path: Path) -> list[LabelledText]:
@@ -95,13 +79,20 @@ def slide_lines(slide: LabelledText) -> list[LabelledText]:
     return [LabelledText(tuple(rows)) for _, rows in lines]
 
 
+def _join(left: Sequence[bool], right: Sequence[bool]) -> float:
+    if not left or len(left) != len(right):
+        return UNKNOWN_JOIN
+    readers = list(zip(left, right, strict=True))
+    return sum(map(all, readers)) / max(1, sum(map(any, readers)))
+
+
 def _parse_row(line: str, place: str) -> Row:
     fields = [field.strip() for field in line.rstrip().split("\t")]
     tag: list[str]
     match fields:
         case [item, probability]:
-            identifier, tag = "", []
-        case [identifier, item, _, _, probability, *tag] if len(tag) <= 1:
+            identifier, marks, tag = "", "", []
+        case [identifier, item, marks, _, probability, *tag] if len(tag) <= 1:
             pass
         case _:
             raise TrainingError(
@@ -119,4 +110,5 @@ def _parse_row(line: str, place: str) -> Row:
         )
     if not item:
         raise TrainingError(f"{place}: the token is empty")
-    return Row(identifier, item, value, tag[0] if tag else None)
+    marked = tuple(mark != "O" for mark in marks.split("|")) if _MARKS.fullmatch(marks) else ()
+    return Row(identifier, item, value, tag[0] if tag else None, marked)

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import httpx
 
-from emplite_training.cache import replacing
 from emplite_training.errors import TrainingError
+from emplite_training.files import replacing
 
 log = logging.getLogger(__name__)
 

@@ -4,44 +4,40 @@ import random
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 from emplite.model.windows import windows
 from emplite.text.tokens import tokenize
 from emplite_training.data import generators
-from emplite_training.data.corpus import fingerprint, numbered_lines
+from emplite_training.data.corpus import fingerprint
 from emplite_training.data.splits import Splits
-from emplite_training.errors import TrainingError
+from emplite_training.data.tables import normal_kind, read_kinded_lines
 from emplite_training.recipe import UnlabelledSource
 
 _ATTEMPTS_PER_LINE = 10
 
 
+class Source(NamedTuple):
+    """Texts of one kind, each as its tokens."""
+
+    kind: str
+    texts: list[list[str]]
+    repeats: int = 1
+
+
 def read_plain_lines(path: Path, kinds: Sequence[str] = ()) -> list[str]:
-    """A file's lines, or the `text` column if it is a tab-separated table with such a header."""
-    lines = [(number, line) for number, line in numbered_lines(path) if line.strip()]
-    if not lines:
-        raise TrainingError(f"{path} holds no text")
-    header = [name.strip().lower() for name in lines[0][1].split("\t")]
-    if kinds and not {"kind", "text"} <= set(header):
-        raise TrainingError(f"{path}: choosing kinds needs a header with `kind` and `text` columns")
-    if "text" not in header or len(header) == 1:
-        return [line for _, line in lines]
-    texts = []
-    for number, line in lines[1:]:
-        fields = line.split("\t")
-        if len(fields) != len(header):
-            raise TrainingError(
-                f"{path}:{number}: found {len(fields)} columns; the header has {len(header)}"
-            )
-        if not kinds or fields[header.index("kind")] in kinds:
-            texts.append(fields[header.index("text")])
-    return texts
+    """A file's lines, or the `text` column if it is a table with such a header."""
+    return [line.text for line in read_kinded_lines(path, kinds)]
 
 
 def token_windows(line: str) -> list[list[str]]:
     """The line in the pieces that the service would score."""
     tokenized = tokenize(line)
     return [tokenized.tokens[start:stop] for start, stop in windows(tokenized) if tokenized.words]
+
+
+def gather_sources(entries: Sequence[UnlabelledSource], data: Path, splits: Splits) -> list[Source]:
+    return [Source(_kind(entry), gather(entry, data, splits), entry.repeats) for entry in entries]
 
 
 def gather(source: UnlabelledSource, data: Path, splits: Splits) -> list[list[str]]:
@@ -55,6 +51,10 @@ def gather(source: UnlabelledSource, data: Path, splits: Splits) -> list[list[st
             if len(texts) == source.limit:
                 break
     return texts
+
+
+def _kind(source: UnlabelledSource) -> str:
+    return normal_kind(source.generator or "+".join(source.kinds) or Path(source.path or "").name)
 
 
 def _candidates(source: UnlabelledSource, data: Path, splits: Splits) -> Iterator[list[str]]:

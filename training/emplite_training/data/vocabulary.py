@@ -1,7 +1,7 @@
 """Choose the model's words, and read the pretrained vectors that they start from."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from emplite.model.features import token_key
-from emplite_training.data.corpus import numbered_lines
 from emplite_training.errors import TrainingError
+from emplite_training.files import numbered_lines
 
 Vectors = dict[str, NDArray[np.float32]]
 
@@ -40,11 +40,11 @@ def read_glove(path: Path) -> Vectors:
 
 
 def choose_vocabulary(
-    texts: Iterable[Sequence[str]], size: int | None, glove: Vectors
+    token_counts: Mapping[str, int], size: int | None, glove: Vectors
 ) -> list[str]:
-    """The texts' most frequent words; of equally frequent ones, those that GloVe ranks higher."""
+    """The most frequent words; of equally frequent ones, those that GloVe ranks higher."""
     counts: Counter[str] = Counter()
-    for token, count in Counter(token for tokens in texts for token in tokens).items():
+    for token, count in token_counts.items():
         if len(key := token_key(token)) <= _LONGEST_WORD:
             counts[key] += count
     ranks = {word: rank for rank, word in enumerate(glove)}

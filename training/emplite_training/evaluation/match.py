@@ -5,6 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from emplite_training.data.corpus import LabelledText
+
 TOP_SIZES = (1, 2, 3, 4)
 
 
@@ -35,6 +37,12 @@ def mean_match(table: NDArray[np.float64]) -> float:
 
 def score(gold: Sequence[ArrayLike], predicted: Sequence[ArrayLike]) -> float:
     return mean_match(overlaps(gold, predicted))
+
+
+def token_score(texts: Sequence[LabelledText], token_scores: Sequence[Sequence[float]]) -> float:
+    """The score of a model that gives a number for each of the texts' tokens."""
+    predicted = [text.item_scores(row) for text, row in zip(texts, token_scores, strict=True)]
+    return score([text.probabilities for text in texts], predicted)
 
 
 def bootstrap_interval(table: NDArray[np.float64], resamples: int = 2000) -> tuple[float, float]:

@@ -1,22 +1,48 @@
 """Score a bundle through the service's own code."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from emplite import Emphasizer
+from emplite.model.bundle import Manifest
 from emplite.model.features import network_inputs
 from emplite.text.tokens import tokenize
 from emplite_training.data.corpus import LabelledText
+from emplite_training.data.labels import LabelledLine
+from emplite_training.data.model_labelled import lines_by_kind
 from emplite_training.data.spelling import ordinary_text
-from emplite_training.data.splits import Splits
+from emplite_training.data.splits import Splits, load_splits
 from emplite_training.evaluation import match
+from emplite_training.evaluation.phrases import phrase_scores
+from emplite_training.recipe import DataSettings
 from emplite_training.student.tagger import tag_accuracy
 
 Scorer = Callable[[LabelledText], Sequence[float]]
 
 _CALIBRATION_BINS = 10
+
+
+class EvaluationData(NamedTuple):
+    splits: Splits
+    teacher_labels: dict[str, list[LabelledLine]]
+    """The teachers' labels for held-out lines, by kind."""
+
+
+def evaluation_data(manifest: Manifest, data: Path) -> EvaluationData:
+    """Split the data as the bundle's training did, with whichever optional files are there."""
+    trained_with = manifest.training.get("recipe", {}).get("data", {})
+    settings = DataSettings(
+        holdout_share=trained_with.get("holdout_share", DataSettings().holdout_share),
+        slides=[name for name in trained_with.get("slides", []) if (data / name).is_file()],
+    )
+    labels = data / (trained_with.get("model_labelled_holdout") or "")
+    return EvaluationData(
+        load_splits(data, settings), lines_by_kind(labels) if labels.is_file() else {}
+    )
 
 
 def item_probabilities(emphasizer: Emphasizer, items: Sequence[str]) -> list[float]:
@@ -27,7 +53,27 @@ def word_length(text: LabelledText) -> list[float]:
     return [len(item) + 0.001 * position for position, item in enumerate(text.items)]
 
 
-def evaluate(emphasizer: Emphasizer, splits: Splits) -> dict[str, float]:
+def evaluate(
+    emphasizer: Emphasizer, splits: Splits, teacher_labels: Mapping[str, Sequence[LabelledLine]]
+) -> dict[str, float]:
+    """Every figure of the model card."""
+    scores = _match_scores(emphasizer, splits) | _checks(emphasizer, splits.dev)
+    scores |= {f"rmse_{kind}": rmse(emphasizer, lines) for kind, lines in teacher_labels.items()}
+    for split, texts in (("dev", splits.dev), ("holdout", splits.holdout)):
+        for unit, emphasize in (("phrase", emphasizer.emphasize),):
+            if measured := phrase_scores(texts, emphasize):
+                scores |= {f"{split}_{unit}_{k}": value for k, value in measured._asdict().items()}
+    return {name: round(value, 4) for name, value in scores.items()}
+
+
+def rmse(emphasizer: Emphasizer, lines: Sequence[LabelledLine]) -> float:
+    """The root mean square error of the tokens' probabilities."""
+    predicted = np.concatenate([item_probabilities(emphasizer, line.tokens) for line in lines])
+    errors = predicted - np.concatenate([line.emphasis for line in lines])
+    return float(np.mean(errors**2) ** 0.5)
+
+
+def _match_scores(emphasizer: Emphasizer, splits: Splits) -> dict[str, float]:
     def recased(style: Callable[[str], str]) -> Scorer:
         return lambda text: item_probabilities(emphasizer, [style(item) for item in text.items])
 
@@ -53,14 +99,19 @@ def evaluate(emphasizer: Emphasizer, splits: Splits) -> dict[str, float]:
         if texts:
             gold = [text.probabilities for text in texts]
             scores[name] = match.score(gold, [scorer(text) for text in texts])
+    return scores
+
+
+def _checks(emphasizer: Emphasizer, dev: Sequence[LabelledText]) -> dict[str, float]:
+    predicted = [item_probabilities(emphasizer, text.items) for text in dev]
     predicted_means, observed_means, counts = calibration(dev, predicted)
     gaps = abs(predicted_means - observed_means)
-    scores["dev_calibration_error"] = float(np.average(gaps, weights=counts))
+    scores = {"dev_calibration_error": float(np.average(gaps, weights=counts))}
     same = [tokenize(ordinary_text(text.items)[0]).tokens == _plain_tokens(text) for text in dev]
     scores["dev_tokenizer_agreement"] = sum(same) / len(same)
     if (accuracy := tag_accuracy(emphasizer.bundle.tagger, dev)) is not None:
         scores["dev_tagger_accuracy"] = accuracy
-    return {name: round(value, 4) for name, value in scores.items()}
+    return scores
 
 
 def calibration(
@@ -96,4 +147,4 @@ def _without_tags(emphasizer: Emphasizer, text: LabelledText) -> list[float]:
     bundle = emphasizer.bundle
     inputs = network_inputs([bundle.featurizer.describe(text.tokens)], [["NN"] * len(text.tokens)])
     inputs["tag_ids"][:] = 0
-    return text.item_scores(bundle.runtime.run(inputs)[0].tolist())
+    return text.item_scores(bundle.runtime.run(inputs).probabilities[0].tolist())

@@ -5,9 +5,9 @@ from itertools import groupby
 from pathlib import Path
 
 from emplite import Emphasizer, InputError
-from emplite_training.data.corpus import numbered_lines
 from emplite_training.errors import TrainingError
 from emplite_training.evaluation.scores import item_probabilities
+from emplite_training.files import numbered_lines
 
 
 def submission_lines(emphasizer: Emphasizer, path: Path) -> Iterator[str]:

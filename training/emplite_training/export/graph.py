@@ -2,7 +2,9 @@
 
 The graph is built by hand because PyTorch's exporter adds dozens of shape operators, which cost
 more than the arithmetic on a short text, and because quantising activations would make a text's
-score depend on its batch mates.
+score depend on the other texts in its batch.
+
+`stored.py` reads the weights back by their order in the file, so that order must not change.
 """
 
 from collections.abc import Sequence
@@ -17,9 +19,12 @@ from torch import Tensor, nn
 
 from emplite.model.features import CHARACTERS_PER_TOKEN
 from emplite.model.runtime import VOCABULARY_KEY
-from emplite_training.student.layers import BiLstm, CharacterEncoder, SelfAttention
+from emplite_training.student.layers import BiLstm, CharacterEncoder, JoinHead, SelfAttention
 from emplite_training.student.network import Network
 from emplite_training.student.objectives import CLASS_WEIGHTS, Objective
+
+ONNX_GATE_ORDER = (0, 3, 1, 2)
+"""PyTorch orders an LSTM's gates i, f, c, o, and ONNX i, o, f, c."""
 
 _OPSET, _IR_VERSION = 17, 8
 _SMALLEST_SCALE = 1e-4  # float16 loses precision below this
@@ -37,6 +42,7 @@ class _Graph:
         self.nodes: list[onnx.NodeProto] = []
         self.initializers: list[TensorProto] = []
         self.inputs: dict[str, onnx.ValueInfoProto] = {}
+        self.outputs: list[onnx.ValueInfoProto] = []
 
     def node(self, operator: str, *inputs: str, **attributes: Any) -> str:
         name = f"{operator.lower()}{len(self.nodes)}"
@@ -46,6 +52,12 @@ class _Graph:
     def input(self, name: str, *shape: str | int) -> str:
         self.inputs[name] = helper.make_tensor_value_info(name, TensorProto.INT32, shape)
         return name
+
+    def output(self, name: str) -> None:
+        """Make the latest node's result, a number for each token, an output of that name."""
+        self.nodes[-1].output[0] = name
+        shape = ["batch", "tokens"]
+        self.outputs.append(helper.make_tensor_value_info(name, TensorProto.FLOAT, shape))
 
     def constant(self, value: Tensor | NDArray[Any] | Sequence[int]) -> str:
         array = value.detach().numpy() if isinstance(value, Tensor) else np.asarray(value)
@@ -130,15 +142,17 @@ def build_model(network: Network, objective: Objective, vocabulary: Sequence[str
         weights = graph.softmax(energies, graph.reshape(present, 0, 1, -1))
         summary = graph.node("MatMul", weights, joined)
         hidden = graph.node("Add", hidden, graph.linear(network.context, summary))
-    if network.output:
-        hidden = graph.linear(network.output, graph.node("Relu", hidden))
-    _scores(graph, objective, hidden)
-    graph.nodes[-1].output[0] = "probabilities"
+    features = graph.node("Relu", hidden) if network.output else joined
+    if network.join_head:
+        _joins(graph, network.join_head, features)
+        graph.output("joins")
+    _scores(graph, objective, graph.linear(network.output, features) if network.output else hidden)
+    graph.output("probabilities")
 
-    output = helper.make_tensor_value_info("probabilities", TensorProto.FLOAT, ["batch", "tokens"])
+    outputs = graph.outputs[::-1]  # programs that read only the first output get the probabilities
     model = helper.make_model(
         helper.make_graph(
-            graph.nodes, "emplite", list(graph.inputs.values()), [output], graph.initializers
+            graph.nodes, "emplite", list(graph.inputs.values()), outputs, graph.initializers
         ),
         opset_imports=[helper.make_opsetid("", _OPSET)],
         ir_version=_IR_VERSION,
@@ -181,9 +195,9 @@ def _self_attention(graph: _Graph, layer: SelfAttention, values: str, present: s
 
 
 def _gates(lstm: nn.LSTM, name: str) -> Tensor:
-    """Both directions' rows, from PyTorch's gate order (i, f, c, o) to ONNX's (i, o, f, c)."""
+    """Both directions' rows, in ONNX's order of gates."""
     directions = (getattr(lstm, name + suffix).chunk(4) for suffix in ("", "_reverse"))
-    return torch.cat([gates[index] for gates in directions for index in (0, 3, 1, 2)])
+    return torch.cat([gates[index] for gates in directions for index in ONNX_GATE_ORDER])
 
 
 def _spelling(graph: _Graph, encoder: CharacterEncoder, ids: str, word_vectors: str) -> str:
@@ -211,6 +225,19 @@ def _spelling(graph: _Graph, encoder: CharacterEncoder, ids: str, word_vectors: 
     )
     pooled = graph.node("ReduceMax", maps, axes=[3], keepdims=0)
     return graph.node("Relu", graph.permute(pooled, 0, 2, 1))
+
+
+def _joins(graph: _Graph, head: JoinHead, features: str) -> None:
+    pairs = graph.node(
+        "Conv",
+        graph.permute(features, 0, 2, 1),
+        graph.weight(head.pairs.weight),
+        graph.constant(head.pairs.get_parameter("bias")),
+        pads=[0, 1],
+    )
+    weights = graph.reshape(graph.weight(head.output.weight), -1)
+    logits = graph.node("MatMul", weights, graph.node("Relu", pairs))
+    graph.node("Sigmoid", graph.node("Add", logits, graph.constant(head.output.bias)))
 
 
 def _scores(graph: _Graph, objective: Objective, logits: str) -> None:

@@ -10,13 +10,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from emplite_training.cache import Cache, replacing
+from emplite_training.cache import Cache
 from emplite_training.errors import TrainingError
 from emplite_training.evaluation import match
-from emplite_training.export.bundle import checked_model
+from emplite_training.export.check import checked_model
+from emplite_training.files import replacing
 from emplite_training.papers import baselines
 from emplite_training.pipeline import Pipeline
 from emplite_training.recipe import RECIPES, Recipe, read_toml
+from emplite_training.student.validation import predict
 
 log = logging.getLogger(__name__)
 
@@ -108,10 +110,14 @@ class Experiments:
         network = pipeline.network
         size = None
         if network.words and seed == 1:
-            sample = pipeline.encode([text.tokens for text in self.splits.holdout])
+            sample = pipeline.validation.encoded
             size = len(checked_model(network, pipeline.objective, pipeline.vocabulary, sample))
         parameters = sum(weight.numel() for weight in network.parameters() if weight.requires_grad)
-        return Run(pipeline.predict(dev), parameters, size)
+        rows = predict(
+            network, pipeline.objective, pipeline.encoder.encode([t.tokens for t in dev])
+        )
+        predicted = [text.item_scores(row) for text, row in zip(dev, rows, strict=True)]
+        return Run(predicted, parameters, size)
 
 
 def read_results(path: Path) -> list[Record]:

@@ -5,15 +5,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
 from emplite.model.bundle import Bundle
 from emplite_training.data.corpus import LabelledText
-from emplite_training.evaluation.scores import calibration
+from emplite_training.evaluation.plots import ACCENT, GREY, new_figure
 from emplite_training.papers.experiments import Record
 
-_ACCENT, _GREY = "#d9480f", "#868e96"
 _EMPHASISED_FROM = 0.4
 _TAGS_SHOWN = 16
 _ROBERTA_BASE_MB = 499
@@ -26,29 +23,15 @@ _PUBLISHED = {
 }
 
 
-def plot_calibration(
-    texts: Sequence[LabelledText], predicted: Sequence[Sequence[float]], path: Path
-) -> None:
-    scores, labels, counts = calibration(texts, predicted)
-    figure, axes = _figure(4.6, 4.4)
-    axes.plot([0, 1], [0, 1], color=_GREY, linewidth=1, linestyle="--")
-    axes.plot(scores, labels, "o-", color=_ACCENT)
-    for score, label, count in zip(scores, labels, counts, strict=True):
-        axes.annotate(f"{count:,}", (score, label), (7, -9), textcoords="offset points", size=8)
-    axes.set(xlabel="Predicted probability", ylabel="Share of people who marked the token")
-    axes.set_title("Calibration on dev, with tokens in each bin", size=10)
-    figure.savefig(path)
-
-
 def plot_tags(texts: Sequence[LabelledText], path: Path) -> None:
     rows = [row for text in texts for row in text.rows if row.tag]
     everything = Counter(str(row.tag) for row in rows)
     emphasised = Counter(str(row.tag) for row in rows if row.probability >= _EMPHASISED_FROM)
     tags = [tag for tag, _ in everything.most_common(_TAGS_SHOWN)]
-    figure, axes = _figure(8, 3.4)
+    figure, axes = new_figure(8, 3.4)
     for shift, counts, colour, label in (
-        (-0.2, everything, _GREY, "All tokens"),
-        (0.2, emphasised, _ACCENT, f"Emphasised tokens (probability {_EMPHASISED_FROM} or more)"),
+        (-0.2, everything, GREY, "All tokens"),
+        (0.2, emphasised, ACCENT, f"Emphasised tokens (probability {_EMPHASISED_FROM} or more)"),
     ):
         shares = [100 * counts[tag] / max(1, counts.total()) for tag in tags]
         axes.bar(np.arange(len(tags)) + shift, shares, 0.4, color=colour, label=label)
@@ -69,13 +52,13 @@ def plot_score_against_size(bundle: Bundle, records: Sequence[Record], path: Pat
         elif record["name"] == "ensemble":
             size = _ROBERTA_BASE_MB + 4 * record["parameters"] / 1e6
             measured["Ordinal ensemble reproduced"] = size, record["score"]
-    figure, axes = _figure(8, 4.2)
+    figure, axes = new_figure(8, 4.2)
     published = {
         f"{name} ({split})": (mb, score) for name, (mb, score, split) in _PUBLISHED.items()
     }
     for points, colour, label in (
-        (measured, _ACCENT, "Measured here, on dev"),
-        (published, _GREY, "Published"),
+        (measured, ACCENT, "Measured here, on dev"),
+        (published, GREY, "Published"),
     ):
         sizes, heights = zip(*points.values(), strict=True)
         axes.scatter(sizes, heights, color=colour, label=label)
@@ -84,10 +67,3 @@ def plot_score_against_size(bundle: Bundle, records: Sequence[Record], path: Pat
     axes.set(xscale="log", xlim=(0.1, 30_000), xlabel="Size, MB", ylabel="Mean of Match_1 to 4")
     axes.legend(frameon=False, loc="lower right")
     figure.savefig(path)
-
-
-def _figure(width: float, height: float) -> tuple[Figure, Axes]:
-    figure = Figure((width, height), dpi=110, layout="constrained")
-    axes = figure.add_subplot()
-    axes.spines[["top", "right"]].set_visible(False)
-    return figure, axes

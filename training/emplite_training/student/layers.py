@@ -3,7 +3,7 @@
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import dropout, linear, one_hot, pad
+from torch.nn.functional import dropout, pad
 
 from emplite.model.features import CHARACTER_IDS, FIRST_WORD_ID
 from emplite_training.recipe import NetworkSettings
@@ -71,19 +71,12 @@ class CharacterEncoder(nn.Module):
 
     def forward(self, ids: Tensor) -> Tensor:
         spellings, places = _distinct_rows(ids.flatten(0, 1))
-        if ids.is_cuda:  # where a lookup's gradient is slow if a few rows take most of it
-            characters = one_hot(spellings.long(), CHARACTER_IDS).float() @ self.table.weight
-        else:
-            characters = self.table(spellings)
+        characters = self.table(spellings)
         if self.lstm:
             pooled = self.lstm(characters)[0].amax(1)
         else:
             channels = characters.transpose(1, 2)
-            maps = [
-                _as_product(layer, channels) if ids.is_cuda else layer(channels)
-                for layer in self.convolutions
-            ]
-            pooled = torch.cat(maps, 1).max(2).values
+            pooled = torch.cat([layer(channels) for layer in self.convolutions], 1).max(2).values
         return nn.functional.embedding(places.view(ids.shape[:2]), pooled.float().relu())
 
 
@@ -110,10 +103,6 @@ class BiLstm(nn.Module):
         # thing, with one mask for the whole batch.
         size = self.lstm.hidden_size
         weights[1] = weights[1] * dropout(weights[1].new_ones(size), self._rate, self.training)
-        if values.is_cuda:  # cuDNN warns unless the weights lie in one buffer, in this order
-            flat = torch.cat([weight.flatten() for weight in weights])
-            parts = torch.split(flat, [weight.numel() for weight in weights])
-            weights = [part.view_as(weight) for part, weight in zip(parts, weights, strict=True)]
         start = (values.new_zeros(1, len(values), size),) * 2
         return torch.lstm(values, start, weights, True, 1, 0, self.training, False, True)[0]
 
@@ -141,19 +130,24 @@ class SelfAttention(nn.Module):
         return found.transpose(1, 2).flatten(2)
 
 
-def _as_product(layer: nn.Module, channels: Tensor) -> Tensor:
-    """`layer(channels)` for a GPU, where cuDNN plans anew for every size of batch."""
-    assert isinstance(layer, nn.Conv1d)
-    width = layer.kernel_size[0]
-    windows = pad(channels.mT, (0, 0, width // 2, width // 2)).unfold(1, width, 1)
-    return linear(windows.flatten(2), layer.weight.flatten(1), layer.bias).mT
+class JoinHead(nn.Module):
+    """Says how firmly each token belongs with the next, from the features of both."""
+
+    def __init__(self, inputs: int, size: int) -> None:
+        super().__init__()
+        self.pairs = nn.Conv1d(inputs, size, kernel_size=2)
+        self.output = nn.Linear(size, 1)
+
+    def forward(self, features: Tensor) -> Tensor:
+        """A logit for each token. That of a text's last token means nothing."""
+        pairs = self.pairs(pad(features.transpose(1, 2), (0, 1))).transpose(1, 2)
+        logits: Tensor = self.output(pairs.relu())
+        return logits.squeeze(-1)
 
 
 def _distinct_rows(rows: Tensor) -> tuple[Tensor, Tensor]:
     """Like torch.unique(dim=0) with its inverse, which is many times slower."""
-    if rows.is_cuda:  # where doing the work twice costs less than finding the copies
-        return rows, torch.arange(len(rows), device=rows.device)
-    array = rows.contiguous().numpy()
+    array = rows.contiguous().cpu().numpy()
     keys = array.view(f"V{array.shape[1] * array.itemsize}").ravel()
     _, first, places = np.unique(keys, return_index=True, return_inverse=True)
-    return rows[first], torch.from_numpy(places)
+    return rows[first], torch.from_numpy(places).to(rows.device)

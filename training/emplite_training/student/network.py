@@ -1,5 +1,7 @@
 """EmpLite's layers, each of which the settings can resize or leave out."""
 
+from typing import NamedTuple
+
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import dropout
@@ -7,8 +9,22 @@ from torch.nn.functional import dropout
 from emplite.model.features import CASE_IDS, PADDING, REPEAT_IDS, TAGS
 from emplite_training.recipe import NetworkSettings
 from emplite_training.student.dataset import Batch
-from emplite_training.student.layers import BiLstm, CharacterEncoder, SelfAttention, WordEmbedding
-from emplite_training.teacher.labelling import STATE_SIZE
+from emplite_training.student.layers import (
+    BiLstm,
+    CharacterEncoder,
+    JoinHead,
+    SelfAttention,
+    WordEmbedding,
+)
+
+
+class NetworkOutputs(NamedTuple):
+    """Each has a row for each text and a column for each token."""
+
+    logits: Tensor
+    join_logits: Tensor | None
+    states: Tensor
+    """Those of the last BiLSTM layer."""
 
 
 class Network(nn.Module):
@@ -41,9 +57,11 @@ class Network(nn.Module):
         self.context = (
             nn.Linear(width, self.dense.out_features, bias=False) if settings.attention else None
         )
+        self.join_head = None
+        if settings.join_size:
+            self.join_head = JoinHead(settings.dense_size or width, settings.join_size)
 
-    def forward(self, batch: Batch) -> tuple[Tensor, Tensor]:
-        """Each token's logits, and its BiLSTM state."""
+    def forward(self, batch: Batch) -> NetworkOutputs:
         parts = [self.words(batch["word_ids"]) if self.words else batch["vectors"].float()]
         if self.characters:
             parts.append(self.characters(batch["character_ids"]))
@@ -69,12 +87,10 @@ class Network(nn.Module):
             # The same as joining the attention-weighted sum to every token before the dense layer.
             hidden = hidden + self.context(weights.transpose(1, 2) @ joined)
         with torch.autocast("cpu", enabled=False):
-            hidden = hidden.float()
-            return self.output(hidden.relu()) if self.output else hidden, states
-
-    def state_head(self) -> nn.Linear:
-        """A layer, for training only, that predicts the teacher's states from this network's."""
-        return nn.Linear(2 * self.settings.lstm_size, STATE_SIZE)
+            features = hidden.float().relu() if self.output else joined.float()
+            logits = self.output(features) if self.output else hidden.float()
+            join_logits = self.join_head(features) if self.join_head else None
+        return NetworkOutputs(logits, join_logits, states)
 
 
 def _small_embedding(ids: int, size: int) -> nn.Embedding | None:

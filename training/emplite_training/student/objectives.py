@@ -72,6 +72,17 @@ class Objective:
         return torch.stack(losses).mean()
 
 
+def join_loss(logits: Tensor, joins: Tensor, targets: Tensor, present: Tensor) -> Tensor:
+    """Cross-entropy, in which a pair counts by the share of readers who marked either token."""
+    logits, joins = logits[:, :-1], joins[:, :-1]
+    known = present[:, 1:] & ~joins.isnan()
+    joins = joins.masked_fill(~known, 0)
+    # The two emphasis shares add up to `either + both`, and `both` is `join * either`.
+    either = (targets[:, :-1] + targets[:, 1:]) / (1 + joins) * known
+    total = binary_cross_entropy_with_logits(logits, joins, weight=either, reduction="sum")
+    return total / either.sum().clamp(min=1e-6)
+
+
 def _ranking_loss(logits: Tensor, targets: Tensor, present: Tensor) -> Tensor:
     """For each pair of tokens, predict which of the two a reader marked when it was only one.
 

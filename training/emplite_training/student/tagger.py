@@ -1,5 +1,6 @@
 """Train the bundle's part-of-speech tagger: small, and blind to letter case."""
 
+import logging
 import random
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -10,6 +11,7 @@ from pathlib import Path
 import orjson
 from tqdm import tqdm
 
+from emplite.model.bundle import TAGGER_FILE, load_bundle
 from emplite.model.features import TAG_IDS, token_key
 from emplite.model.tagger import PerceptronTagger, Tagger, pack_tagger
 from emplite_training.cache import Cache, digest
@@ -19,6 +21,8 @@ from emplite_training.data.unlabelled import gather
 from emplite_training.errors import TrainingError
 from emplite_training.recipe import TaggerSettings, UnlabelledSource
 
+log = logging.getLogger(__name__)
+
 Sentence = list[tuple[str, str]]
 
 _WEIGHT_STEPS = 5
@@ -27,6 +31,9 @@ _STOCK_NAMES = {"(": "-LRB-", ")": "-RRB-"}
 
 
 def packed_tagger(settings: TaggerSettings, data: Path, splits: Splits, cache: Cache) -> bytes:
+    if settings.bundle:
+        load_bundle(data / settings.bundle)  # checks the file
+        return (data / settings.bundle / TAGGER_FILE).read_bytes()
     sentences = [tagged for text in splits.train if (tagged := corpus_tags(text))]
     if not sentences:
         raise TrainingError("the tagger needs labelled texts with a column of Penn Treebank tags")
@@ -60,13 +67,14 @@ def _train(
     lines: Sequence[list[str]],
     path: Path,
 ) -> None:
+    log.info("training the tagger")
     if settings.stock_tagger:
         stock_tagged = _tag_with_stock(data / settings.stock_tagger, lines)
         sentences = sentences * _CORPUS_REPEATS + stock_tagged
     random.seed(0)  # NLTK shuffles with the global generator
     random.shuffle(sentences)
     tagger = PerceptronTagger(load=False)
-    tagger.tagdict = _sure_words(sentences, settings)
+    tagger.tagdict = _fixed_tags(sentences, settings)
     tagger.train(sentences, nr_iter=settings.iterations)
     pruned = {
         feature: {
@@ -80,8 +88,11 @@ def _train(
     path.write_bytes(pack_tagger(tagger))
 
 
-def _sure_words(sentences: Sequence[Sentence], settings: TaggerSettings) -> dict[str, str]:
-    """Words that skip the perceptron. NLTK's own list takes only those seen 20 times."""
+def _fixed_tags(sentences: Sequence[Sentence], settings: TaggerSettings) -> dict[str, str]:
+    """Words that always get one tag, and so skip the perceptron.
+
+    NLTK's own list takes only those seen 20 times.
+    """
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for sentence in sentences:
         for key, tag in sentence:

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from emplite_training.cache import Cache
 from emplite_training.data.corpus import fingerprint
+from emplite_training.data.model_labelled import WRITTEN_PREFIX
 from emplite_training.data.spelling import ordinary_text
 from emplite_training.data.splits import Splits
-from emplite_training.data.unlabelled import token_windows
+from emplite_training.data.unlabelled import Source, token_windows
 from emplite_training.recipe import Recipe
 from emplite_training.teacher.writer import Writer
 
@@ -14,18 +15,22 @@ from emplite_training.teacher.writer import Writer
 _COPIED_LETTERS = 25
 
 
-def written_lines(
-    recipe: Recipe, splits: Splits, sources: Sequence[Sequence[list[str]]], cache: Cache
-) -> list[str]:
-    """`sources` holds the texts of each entry of `data.unlabelled`."""
-    labelled = [text.tokens for text in splits.train] * recipe.writer.labelled_repeats
-    counts = [recipe.data.imitations, *(source.imitations for source in recipe.data.unlabelled)]
-    wanted = [
-        (n, texts) for n, texts in zip(counts, [labelled, *sources], strict=True) if n and texts
-    ]
-    styles = [[ordinary_text(tokens)[0] for tokens in texts] for _, texts in wanted]
+def written_sources(
+    recipe: Recipe, splits: Splits, gathered: Sequence[Source], cache: Cache
+) -> list[Source]:
+    """`gathered` holds a source for each entry of `data.unlabelled`."""
+    short = Source("short", [text.tokens for text in splits.train] * recipe.writer.labelled_repeats)
+    counts = [recipe.data.imitations, *(entry.imitations for entry in recipe.data.unlabelled)]
+    wanted = [(s, n) for s, n in zip([short, *gathered], counts, strict=True) if n and s.texts]
+    styles = [[ordinary_text(tokens)[0] for tokens in source.texts] for source, _ in wanted]
     writer = Writer(recipe.writer, styles, cache)
-    return [line for style, (count, _) in enumerate(wanted) for line in writer.write(style, count)]
+    return [
+        Source(
+            WRITTEN_PREFIX + source.kind,
+            original_texts(writer.write(style, count), splits.reserved),
+        )
+        for style, (source, count) in enumerate(wanted)
+    ]
 
 
 def original_texts(lines: Iterable[str], reserved: frozenset[str]) -> list[list[str]]:

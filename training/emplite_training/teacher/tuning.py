@@ -11,7 +11,7 @@ import torch
 from torch import Tensor, nn
 from tqdm import tqdm
 
-from emplite_training.cache import replacing
+from emplite_training.files import replacing
 
 log = logging.getLogger(__name__)
 

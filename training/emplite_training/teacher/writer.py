@@ -15,8 +15,7 @@ from tqdm import tqdm
 
 from emplite_training.batching import packed_batches, padded
 from emplite_training.cache import Cache, digest
-from emplite_training.device import DEVICE, ON_GPU
-from emplite_training.precision import mixed_precision
+from emplite_training.device import DEVICE, ON_GPU, mixed_precision
 from emplite_training.recipe import WriterSettings
 from emplite_training.teacher.pretrained import load_pretrained
 from emplite_training.teacher.tuning import Tuning

@@ -1,0 +1,29 @@
+"""The commands that measure a finished bundle."""
+
+import json
+import logging
+from argparse import Namespace
+
+from emplite import Emphasizer
+from emplite_training.evaluation import scores
+from emplite_training.evaluation.plots import plot_calibration
+from emplite_training.export.card import CARD_FILE, describe_bundle, read_notes
+from emplite_training.recipe import load_recipe
+
+log = logging.getLogger(__name__)
+
+
+def evaluate(arguments: Namespace) -> None:
+    emphasizer = Emphasizer(arguments.model)
+    data = scores.evaluation_data(emphasizer.bundle.manifest, arguments.data)
+    print(json.dumps(scores.evaluate(emphasizer, *data), indent=1))
+    if arguments.plot:
+        dev = data.splits.dev
+        predicted = [scores.item_probabilities(emphasizer, text.items) for text in dev]
+        plot_calibration(dev, predicted, arguments.plot)
+
+
+def card(arguments: Namespace) -> None:
+    notes = read_notes(arguments.recipe, load_recipe(arguments.recipe))
+    describe_bundle(arguments.output, arguments.data, notes)
+    log.info("wrote %s", arguments.output / CARD_FILE)

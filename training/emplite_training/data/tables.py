@@ -1,0 +1,69 @@
+"""Read unlabelled lines from a plain file, or from a script's or a spreadsheet's table."""
+
+import csv
+import logging
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from emplite_training.errors import TrainingError
+from emplite_training.files import numbered_lines
+
+log = logging.getLogger(__name__)
+
+_NumberedRows = list[tuple[int, list[str]]]
+
+
+class KindedLine(NamedTuple):
+    kind: str
+    """Empty if the file gives none."""
+    text: str
+
+
+def normal_kind(kind: str) -> str:
+    """Kinds that differ only in letter case or spacing are the same."""
+    return " ".join(kind.split()).lower()
+
+
+def read_kinded_lines(path: Path, kinds: Sequence[str] = ()) -> list[KindedLine]:
+    """A file's lines, or the rows of a table with a `text` column; only these `kinds` if given."""
+    lines = [line for _, line in numbered_lines(path)]
+    filled = [line for line in lines if line.strip()]
+    if not filled:
+        raise TrainingError(f"{path} holds no text")
+    delimiter = "," if ".csv" in map(str.lower, path.suffixes) else "\t"
+    header = [name.strip(' "').lower() for name in filled[0].split(delimiter)]
+    if kinds and not {"kind", "text"} <= set(header):
+        raise TrainingError(f"{path}: choosing kinds needs a header with `kind` and `text` columns")
+    if "text" not in header:
+        return [KindedLine("", line) for line in filled]
+
+    table = []
+    for number, fields in _rows(lines, delimiter, len(header))[1:]:
+        if len(fields) != len(header):
+            raise TrainingError(
+                f"{path}:{number}: found {len(fields)} columns; the header has {len(header)}"
+            )
+        row = dict(zip(header, fields, strict=True))
+        table.append(KindedLine(normal_kind(row.get("kind", "")), row["text"]))
+    wanted = set(map(normal_kind, kinds))
+    if absent := wanted - {line.kind for line in table}:
+        log.warning("%s has no row of the kind %s", path, " or ".join(sorted(absent)))
+    return [line for line in table if not wanted or line.kind in wanted]
+
+
+def _rows(lines: Sequence[str], delimiter: str, width: int) -> _NumberedRows:
+    """Quotation marks are a spreadsheet's only if the whole table can be read that way."""
+    plain = _filled([(number, line.split(delimiter)) for number, line in enumerate(lines, 1)])
+    reader = csv.reader((f"{line}\n" for line in lines), delimiter=delimiter, strict=True)
+    try:
+        quoted = _filled([(reader.line_num, fields) for fields in reader])
+    except csv.Error:
+        return plain
+    # In a table without quoting, a line may open a quotation that a later line closes.
+    swallowed_rows = len(quoted) < len(plain) and width > 1
+    return plain if swallowed_rows and all(len(row) == width for _, row in plain) else quoted
+
+
+def _filled(rows: _NumberedRows) -> _NumberedRows:
+    return [(number, fields) for number, fields in rows if "".join(fields).strip()]
