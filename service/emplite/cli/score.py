@@ -18,7 +18,7 @@ from emplite.errors import InputError
 from emplite.formats.terminal import heat_map
 from emplite.options import MAX_TEXT_CHARS, Format, parse_options
 from emplite.results import Result
-from emplite.text.charsets import codec_for
+from emplite.text.decoding import codec_for
 from emplite.text.lines import read_line_blocks
 
 Block = list[str | InputError]

@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterator
 
 from emplite.errors import InputError
-from emplite.text.charsets import choose_encoding
+from emplite.text.decoding import choose_codec
 
 _BLOCK_BYTES = 16_384
 _UNDECODABLE = "\udcff"
@@ -26,17 +26,24 @@ def read_line_blocks(
     """Yield the lines that have arrived so far, with an error in the place of each bad one.
 
     Memory is bounded by `max_length`, and a slow pipe gets its lines without waiting for more.
+    Raises InputError if the input is not text at all.
     """
     block = stream.read1(_BLOCK_BYTES)
     while 0 < len(block) < 4 and b"\n" not in block and (more := stream.read1(_BLOCK_BYTES)):
         block += more
-    encoding = choose_encoding(block, encoding)
+    encoding, _ = choose_codec(block, encoding)
     decoder = io.IncrementalNewlineDecoder(
         codecs.getincrementaldecoder(encoding)("emplite.mark"), translate=True
     )
-    unfinished = ""
+    text = decoder.decode(block, final=not block).removeprefix("\ufeff")
+    if text.count("\0") > 1:  # a text file may have a stray one
+        raise InputError(
+            "the input holds zero bytes, so it is a binary file, or UTF-16 with no byte order "
+            "mark; give plain text in UTF-8",
+            "malformed_body",
+        )
     while True:
-        *lines, unfinished = (unfinished + decoder.decode(block, final=not block)).split("\n")
+        *lines, unfinished = text.split("\n")
         unfinished = unfinished[: max_length + 1]
         if unfinished and not block:
             lines.append(unfinished)
@@ -45,9 +52,11 @@ def read_line_blocks(
         if not block:
             return
         block = stream.read1(_BLOCK_BYTES)
+        text = unfinished + decoder.decode(block, final=not block)
 
 
 def read_lines(stream: io.BufferedIOBase) -> Iterator[str | InputError]:
+    """Yield each line, or the error in its place."""
     for block in read_line_blocks(stream):
         yield from block
 
@@ -56,7 +65,7 @@ def _checked(line: str, encoding: str, max_length: int) -> str | InputError:
     if len(line) > max_length:
         return InputError(f"the line is over {max_length:,} characters", "text_too_long")
     if _UNDECODABLE in line:
-        name = encoding.removesuffix("-sig").upper()
+        name = encoding.upper()
         return InputError(
             f"the line is not valid {name}, and nothing says which encoding it has; save the "
             "file as UTF-8 (`emplite score` also takes, say, --encoding windows-1252)",

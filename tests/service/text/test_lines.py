@@ -3,7 +3,7 @@ import io
 import pytest
 
 from emplite import InputError
-from emplite.text.charsets import codec_for
+from emplite.text.decoding import codec_for
 from emplite.text.lines import read_line_blocks
 
 LINES = ["Café “open”", "", "one\x0btwo\u2028three 🔥"]
@@ -39,6 +39,6 @@ def test_a_bad_line_keeps_its_place():
 @pytest.mark.parametrize("codec", ["utf-16-le", "utf-16-be"])
 def test_unmarked_utf16_must_be_named(codec):
     content = "Big sale\n".encode(codec)
-    with pytest.raises(InputError, match="cannot tell the encoding"):
+    with pytest.raises(InputError, match="UTF-16 with no byte order mark"):
         read(content)
-    assert read(content, encoding=codec_for("UTF-16")) == ["Big sale"]
+    assert read(content, encoding=codec_for(codec)) == ["Big sale"]
