@@ -1,0 +1,70 @@
+"""The types of document, and how to tell that a file is of another type than its label says."""
+
+import re
+from typing import Literal, NamedTuple
+
+from emplite.documents.errors import malformed
+
+CaptionType = Literal["srt", "vtt", "ass"]
+DocumentType = Literal["srt", "vtt", "ass", "whisper", "pptx", "markdown", "html", "csv"]
+
+
+class TypeInfo(NamedTuple):
+    extensions: tuple[str, ...]
+    """The usual one comes first."""
+    media_type: str
+    reader: str
+    """The module and name of its `Document`, below this package."""
+    signature: str = "(?!)"
+    """A pattern for the start of such a file, which no file of another type matches."""
+
+
+DOCUMENT_TYPES: dict[DocumentType, TypeInfo] = {
+    "srt": TypeInfo(
+        (".srt",), "application/x-subrip", "subtitles.srt:SubRip", r"\d+\s+[\d:]{8},\d+ --> "
+    ),
+    "vtt": TypeInfo((".vtt",), "text/vtt", "subtitles.vtt:WebVtt", r"WEBVTT\b"),
+    "ass": TypeInfo((".ass", ".ssa"), "text/x-ssa", "subtitles.ass:Ass", r"\[Script Info\]"),
+    # A transcript has no reader of its own: it becomes captions, which are then marked.
+    "whisper": TypeInfo(
+        (".json",), "application/json", "", r'(?:\[\s*)?\{\s*"(?:text|segments|words?)"\s*:'
+    ),
+    "pptx": TypeInfo(
+        (".pptx", ".ppsx", ".potx", ".pptm"),
+        "application/vnd.openxmlformats-officedocument.presentationml.presentation",
+        "pptx.deck:Deck",
+    ),
+    "markdown": TypeInfo((".md", ".markdown", ".mdx"), "text/markdown", "markup.markdown:Markdown"),
+    "html": TypeInfo((".html", ".htm"), "text/html", "markup.html:Html", "<!doctype html|<html"),
+    "csv": TypeInfo((".csv", ".tsv"), "text/csv", "csv:Csv"),
+}
+
+_ZIP = b"PK\x03\x04"
+_BINARY_SIGNATURES = {
+    _ZIP: "a zip archive, such as a deck or a workbook",
+    b"\xd0\xcf\x11\xe0": "an Office file that is encrypted or in the old binary format",
+    b"%PDF-": "a PDF",
+    b"{\\rtf": "rich text (RTF)",
+    b"\x1f\x8b": "compressed with gzip",
+    b"\x89PNG": "a picture",
+    b"\xff\xd8\xff": "a picture",
+}
+
+
+def check_bytes(content: bytes, label: DocumentType) -> None:
+    """Refuse an empty file, and a binary one that is not what its label says."""
+    if not content:
+        raise malformed("the file is empty")
+    for signature, kind in _BINARY_SIGNATURES.items():
+        if content.startswith(signature) and (signature, label) != (_ZIP, "pptx"):
+            raise malformed(f"the file cannot be read as {label}: it is {kind}")
+
+
+def check_text(text: str, label: DocumentType) -> None:
+    """Refuse a blank file, and one that starts as another type does."""
+    if not text or text.isspace():
+        raise malformed("the file is empty")
+    head = text[:1000].lstrip()
+    for name, info in DOCUMENT_TYPES.items():
+        if name != label and re.match(info.signature, head, re.IGNORECASE):
+            raise malformed(f"the file is {name}, not {label}; give its type as {name}")

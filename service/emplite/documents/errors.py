@@ -1,0 +1,17 @@
+"""The two ways in which a document is refused. No message quotes the document."""
+
+from emplite.errors import InputError
+
+
+def malformed(message: str) -> InputError:
+    return InputError(message, "malformed_document")
+
+
+def too_large(message: str) -> InputError:
+    return InputError(message, "document_too_large")
+
+
+def line_at(text: str, position: int) -> int:
+    """The number of the line that holds `position`, whichever line ends the text has."""
+    feeds, returns, both = (text.count(end, 0, position) for end in ("\n", "\r", "\r\n"))
+    return 1 + feeds + returns - both

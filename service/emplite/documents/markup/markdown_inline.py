@@ -1,0 +1,92 @@
+"""The inside of a Markdown paragraph. No parser gives offsets, so a pattern finds the markup."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from emplite.documents.markup.html import BOLD, CODE
+from emplite.documents.markup.templates import TEMPLATE_TAG
+from emplite.documents.segment import PLACEHOLDER, Place, Segment, Span, Style
+from emplite.documents.text_document import TextDocument
+
+_CODE_SPAN = r"(?<!`)(?P<ticks>`++).{1,10000}?(?<!`)(?P=ticks)(?!`)"
+_BRACKETS = r"\[(?:\\.|`[^`\n]{1,200}+`|[^\[\]\\]|\[[^\[\]]*+\])*+\]"
+_TARGET = r"""\((?:\\.|\s"[^"\n]*+"|<[^<>\n]*+>|[^()\\]|\([^()]*+\))*+\)|\[[^\[\]]++\]"""
+_MARKUP = re.compile(
+    rf"""
+    (?P<code>
+        {_CODE_SPAN} | {TEMPLATE_TAG}
+      | <(?P<element>{"|".join(sorted(CODE))}|script|style)[\s>].*?(?:</(?P=element)>|\Z)
+      | \$\$[^$]++\$\$ | (?<!\w)\$[^\s$][^$\n]*+(?<!\s)\$(?!\d)            # mathematics
+      | \\\([^()\n]*+\\\)
+      | <[\w.+-]++[:@][^\s<>]*+> | \b(?:https?://|www\.)[^\s<]++
+      | (?<!\w):[\w+-]++:(?!\w)                                           # an emoji's name
+    )
+  | (?P<escape>\\[!-/:-@\[-`{{-~])
+  | (?P<line_end>(?P<hard>\\|[ ]{{2}})?(?>\r\n?|\n)[\s>]*+)
+  | (?P<silent><!--.*?(?:-->|\Z) | !{_BRACKETS}(?:{_TARGET})? | \[\^[^\[\]]++\] | \](?:{_TARGET}))
+  | (?P<label>{_BRACKETS})(?P<target>{_TARGET})?
+  | <(?P<closing>/)?(?P<tag>[a-z][\w.-]*+)(?=[\s/>])(?:"[^"]*+"|'[^']*+'|[^<>])*+>
+  | (?P<delimiter>\*++ | (?<!\w)_++ | (?<!_)_++(?!\w) | ~~ | (?<![\s=])== | ==(?![\s=]))
+  | \Z
+    """,
+    re.VERBOSE | re.IGNORECASE | re.DOTALL,
+)
+
+
+class MarkdownText(TextDocument):
+    """A text with no blocks, such as a cell."""
+
+    def segments(self) -> Iterator[Segment | None]:
+        yield self.paragraph(0, len(self.source), line_end="\n")
+
+    def paragraph(self, start: int, end: int, *, line_end: str = " ") -> Segment:
+        segment = Segment()
+        self._add(segment, start, end, Style(), line_end)
+        segment.quiet = any(style.bold for style in segment.letter_styles())
+        return segment
+
+    def marks(self, style: Style) -> tuple[str, str]:
+        if self.options.color:
+            self.warn("no_color", "Markdown has no colours, so the marks are only bold.")
+        return "**", "**"
+
+    def accepts(self, segment: Segment, span: Span) -> bool:
+        if not segment.allows(span):
+            return False
+        return bool(self.options.markers) or all(map(self._renders, segment.places(span)))
+
+    def _renders(self, place: Place) -> bool:
+        """Whether `**` on both sides of the place is sure to make it bold, and to do no more."""
+        source, (start, end, _) = self.source, place
+        before, after = source[start - 1 : start] or " ", source[end : end + 1] or " "
+        return _is_edge(before, source[start]) and _is_edge(after, source[end - 1])
+
+    def _add(self, segment: Segment, start: int, end: int, style: Style, line_end: str) -> None:
+        for match in _MARKUP.finditer(self.source, start, end):
+            segment.add_escaped(self.source, start, match.start(), style)
+            start = match.end()
+            tag = (match["tag"] or "").lower()
+            if match["escape"]:
+                segment.add_whole(match[0][1], *match.span(), style)
+            elif match["line_end"] or tag == "br":
+                segment.add_context("\n" if tag or match["hard"] else line_end)
+            elif match["target"] and not style.link:
+                label_start, label_end = match.span("label")
+                self._add(segment, label_start + 1, label_end - 1, style._replace(link=True), " ")
+            elif match["code"] or match["label"]:  # a label alone is a reference or a blank to fill
+                segment.add_context(PLACEHOLDER, style)
+            elif tag == "a":
+                style = style._replace(link=not match["closing"])
+            elif tag in BOLD:
+                style = style._replace(bold=not match["closing"])
+            elif len(match["delimiter"] or "") > 1:  # struck and highlighted text counts as bold
+                style = style._replace(bold=not style.bold)
+
+
+def _is_edge(outside: str, inside: str) -> bool:
+    """CommonMark takes no `**` between a letter outside and punctuation inside."""
+    if outside in "*_~\\" or inside in "*_\\":
+        return False
+    is_loose = outside in "\t\r\n|<>" or unicodedata.category(outside).startswith(("P", "Zs"))
+    return is_loose or unicodedata.category(inside)[0] not in "PS"

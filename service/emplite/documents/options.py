@@ -1,0 +1,91 @@
+"""Check the options of a document, alike for the library, the command line and HTTP."""
+
+import re
+from collections.abc import Mapping
+from typing import Self
+
+from pydantic import Field, ValidationError, field_validator, model_validator
+
+from emplite.documents.catalog import CaptionType, DocumentType
+from emplite.errors import InputError
+from emplite.options import OPTION_NAMES, Options, field_name, parse_options
+from emplite.text.charsets import codec_for
+
+# A document has no offsets to report, and escaping would change more than the marks.
+_NOT_FOR_DOCUMENTS = ("offsets", "escape")
+_ONLY_FOR = {"to": "whisper", "cue_words": "whisper", "column": "csv", "format": "csv"}
+
+
+class DocumentOptions(Options):
+    type: DocumentType = Field(description="What kind of file it is.")
+    to: CaptionType | None = Field(
+        default=None, description="The captions that a `whisper` transcript becomes. Default: srt."
+    )
+    cue_words: int | None = Field(
+        default=None,
+        ge=1,
+        le=20,
+        strict=True,
+        description="Cut a transcript into one-line cues of at most this many words, as for "
+        "vertical video. Default: up to two lines of 42 characters.",
+    )
+    column: tuple[str, ...] = Field(
+        default=(), max_length=100, description="The header of each CSV column to mark."
+    )
+    color: str | None = Field(
+        default=None, description="A colour such as #FFD166, added where the format has colours."
+    )
+    encoding: str | None = Field(
+        default=None, description="Of a text file with no byte order mark. Default: UTF-8."
+    )
+
+    @field_validator("column", mode="before")
+    @classmethod
+    def _one_or_several(cls, value: object) -> object:
+        return [value] if isinstance(value, str) else value
+
+    @field_validator("color")
+    @classmethod
+    def _six_digits(cls, color: str) -> str:
+        digits = color.removeprefix("#").upper()
+        if not re.fullmatch("(?:[0-9A-F]{3}){1,2}", digits):
+            raise ValueError("must be a hexadecimal colour such as #FFD166")
+        return "#" + (digits if len(digits) == 6 else "".join(2 * digit for digit in digits))
+
+    @field_validator("encoding")
+    @classmethod
+    def _known_encoding(cls, encoding: str) -> str:
+        if not codec_for(encoding):
+            raise ValueError("must name a text encoding, such as windows-1252")
+        return encoding
+
+    @model_validator(mode="after")
+    def _fit_the_type(self) -> Self:
+        for name, only_for in _ONLY_FOR.items():
+            if getattr(self, name) and self.type != only_for:
+                raise ValueError(f"`{name}` is only for the type {only_for}")
+        if self.type == "csv" and not (self.column and all(map(str.strip, self.column))):
+            raise ValueError("a CSV file needs `column`: the header of the column to mark")
+        if self.markers and self.type == "pptx":
+            raise ValueError("`markers` is only for text formats")
+        if self.markers and self.color:
+            raise ValueError("give `color` or `markers`, not both")
+        return self
+
+
+def parse_document_options(values: Mapping[str, object]) -> DocumentOptions:
+    """None stands for an option's default."""
+    known = [name for name in DocumentOptions.model_fields if name not in _NOT_FOR_DOCUMENTS]
+    given = {name: value for name, value in values.items() if value is not None}
+    for name in given:
+        if name not in known:
+            raise InputError(
+                f"unknown field {field_name(name)}; the options are {', '.join(known)}"
+            )
+    shared = parse_options({name: given[name] for name in OPTION_NAMES & given.keys()})
+    try:
+        return DocumentOptions.model_validate(given | shared.model_dump(exclude_unset=True))
+    except ValidationError as error:
+        problem = error.errors(include_input=False)[0]
+        prefix = f"`{problem['loc'][0]}`: " if problem["loc"] else ""
+        raise InputError(prefix + problem["msg"].removeprefix("Value error, ")) from None

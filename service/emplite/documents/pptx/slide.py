@@ -1,0 +1,97 @@
+"""Find the paragraphs of a slide that may take emphasis."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from emplite.documents.pptx.fonts import PLAIN, Font, Levels, Placeholders, placeholder_type
+from emplite.documents.pptx.xml import Element
+from emplite.documents.segment import PLACEHOLDER, Segment, Style
+
+_TITLES = ("title", "ctrTitle")
+_NO_PROSE = (*_TITLES, "subTitle", "dt", "ftr", "hdr", "sldNum")
+_MOST_TITLE_WORDS = 15
+_USUAL_SIZE = 1800  # in hundredths of a point
+_COMMAND = re.compile(
+    r"\A\s*(?:\$ ?[a-z]|>>>|//|#!)|\s--[a-z]|(?:[{}]|\);)\s*\Z(?<!\}\})|\w\s+[=!]==?\s"
+)
+
+
+class Run(NamedTuple):
+    element: Element
+    start: int
+    """Where its text starts in the paragraph. That is what the segment's offsets count."""
+    end: int
+
+
+def paragraphs(slide: Element, layout: Placeholders) -> Iterator[Segment | None]:
+    """Each segment's `origin` is its runs."""
+    title = _untitled_heading(slide, layout)
+    for shape in slide.find("sp", "tbl"):
+        if shape.name == "tbl":
+            style = shape.child("tblPr")  # a header row or column is bold by the table's style
+            for row in list(shape.find("tr"))[style.is_on("firstRow") :]:
+                for cell in list(row.find("tc"))[style.is_on("firstCol") :]:
+                    yield from (_segment(paragraph, PLAIN) for paragraph in cell.find("p"))
+        elif placeholder_type(shape) not in _NO_PROSE and shape is not title:
+            fonts = layout.fonts(shape)
+            yield from (_segment(paragraph, fonts) for paragraph in shape.find("p"))
+
+
+def _untitled_heading(slide: Element, layout: Placeholders) -> Element | None:
+    """Many tools make a title of a plain text box. It is short, and larger than all other text."""
+    sizes = []
+    for shape in slide.find("sp"):
+        words = len("".join(text.text for text in shape.find("t")).split())
+        if words and placeholder_type(shape) in _TITLES:
+            return None
+        if words and any(
+            character.isalpha() for text in shape.find("t") for character in text.text
+        ):
+            inherited = layout.fonts(shape)[0]
+            fonts = [Font.of(run.child("rPr")).over(inherited) for run in shape.find("r")]
+            sizes.append(
+                (max((font.size or _USUAL_SIZE for font in fonts), default=0), words, shape)
+            )
+    sizes.sort(key=lambda entry: -entry[0])
+    if len(sizes) > 1 and sizes[0][0] > sizes[1][0] and sizes[0][1] <= _MOST_TITLE_WORDS:
+        return sizes[0][2]
+    return None
+
+
+def _segment(paragraph: Element, fonts: Levels) -> Segment | None:
+    properties = paragraph.child("pPr")
+    level = properties.attributes.get("lvl", "0")
+    inherited = Font.of(properties.child("defRPr")).over(
+        fonts[int(level) if level in tuple("012345678") else 0]
+    )
+    segment, runs, looks = Segment(), [], set()
+    for element in paragraph.children:
+        own, text = element.child("rPr"), element.child("t").text
+        font = Font.of(own).over(inherited)
+        if element.name == "br":
+            segment.add_context("\n")
+        elif element.name not in ("r", "pPr") or (text and font.is_monospace):  # a field, a formula
+            segment.add_context(text if text.isspace() else PLACEHOLDER)
+        elif text:
+            start, is_link = len(segment.text), bool(own.child("hlinkClick"))
+            segment.add(text, start, Style(font.is_heavy, is_link))
+            runs.append(Run(element, start, start + len(text)))
+            if not is_link and any(map(str.isalnum, text)):
+                looks.add(_look(own))
+    if not runs or _COMMAND.search(segment.text):
+        return None
+    segment.origin = runs
+    segment.quiet = len(looks) > 1 or any(style.bold for style in segment.letter_styles())
+    return segment
+
+
+def _look(properties: Element) -> tuple[object, ...]:
+    """What authors change to emphasise a part of a paragraph, besides its weight."""
+    colors = [color.attributes.get("val") for color in properties.child("solidFill").children]
+    return (
+        properties.is_on("i"),
+        properties.attributes.get("u", "none"),
+        bool(properties.child("highlight")),
+        *(color for color in colors if color not in ("tx1", "dk1", "000000")),
+    )

@@ -1,0 +1,1 @@
+"""Subtitles, and the transcripts that become subtitles."""
