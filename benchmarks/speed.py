@@ -19,8 +19,8 @@ from benchmarks.wrk import Load, post_texts
 from emplite import Emphasizer
 from emplite.model.scorer import Measurement
 from emplite.options import Options, Query
+from emplite_training.data.unlabelled import read_plain_lines
 from emplite_training.errors import TrainingError
-from emplite_training.unlabelled import read_plain_lines
 
 _BATCH = 256
 _TEXTS_PER_TURN = 4 * _BATCH

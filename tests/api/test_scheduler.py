@@ -1,43 +1,45 @@
 import asyncio
-from threading import Event
+from types import SimpleNamespace
+
+from starlette.requests import ClientDisconnect
 
 from emplite.api.answers import Job
 from emplite.api.bodies import body_type
-from emplite.api.scheduler import Scheduler
-
-LARGE = b"x" * 5000
+from emplite.api.memory import Hold, MemoryAccount
+from emplite.api.scheduler import LargeJobs, SmallJobs
 
 
 def job(body):
     return Job(body, body_type(b""), b"", is_batch=False)
 
 
-def submit_together(answer, bodies, max_pending_bytes=10_000):
+def submit_together(answer, bodies):
     async def main():
-        scheduler = Scheduler(answer, max_pending_bytes)
-        submitted = [scheduler.submit(job(body)) for body in bodies]
+        jobs = SmallJobs(answer)
+        submitted = [jobs.submit(job(body), lambda body=body: body == b"gone") for body in bodies]
         return await asyncio.gather(*submitted, return_exceptions=True)
 
     return asyncio.run(main())
 
 
-def test_waiting_requests_share_a_call_and_each_gets_its_own_answer():
+def test_waiting_requests_share_a_call_unless_their_client_has_left():
     calls = []
 
     def answer(jobs):
         calls.append(len(jobs))
         return [each.body.upper() for each in jobs]
 
-    assert submit_together(answer, [b"a", b"b", b"c"]) == [b"A", b"B", b"C"]
-    assert calls == [3]
+    first, gone, last = submit_together(answer, [b"a", b"gone", b"c"])
+    assert (first, type(gone), last) == (b"A", ClientDisconnect, b"C")
+    assert calls == [2]
 
 
 def test_requests_of_successive_turns_share_a_call():
     async def main():
-        scheduler = Scheduler(lambda jobs: [b"%d" % len(jobs)] * len(jobs), 10_000)
+        jobs = SmallJobs(lambda jobs: [b"%d" % len(jobs)] * len(jobs))
         submitted = []
         for _ in range(70):
-            submitted.append(asyncio.create_task(scheduler.submit(job(b"a"))))
+            submitted.append(jobs.submit(job(b"a"), lambda: False))
             await asyncio.sleep(0)
         return [int(size) for size in await asyncio.gather(*submitted)]
 
@@ -52,17 +54,38 @@ def test_a_fault_fails_only_the_request_that_caused_it():
     assert (first, type(fault), last) == (b"1", ValueError, b"3")
 
 
-def test_a_small_request_passes_a_full_queue_of_large_ones():
-    small_done = Event()
+class Steps:
+    memory_needed = 0
 
-    def answer(jobs):
-        if jobs[0].body != LARGE:
-            small_done.set()
-        return [b"ok" if small_done.wait(30) else b"held up"]
+    def __init__(self, name, count, order):
+        self.name, self.left, self.order, self.done = name, count, order, False
 
-    first, second, refused, small = submit_together(answer, [LARGE, LARGE, LARGE, b"a"])
-    assert (first, second, refused.code, small) == (b"ok", b"ok", "overloaded", b"ok")
+    def step(self):
+        self.order.append(self.name)
+        self.left -= 1
+        self.done = not self.left
+        return self.name.encode()
 
 
-def test_a_request_larger_than_the_queue_is_served_when_alone():
-    assert submit_together(lambda _: [b"ok"], [LARGE], max_pending_bytes=1) == [b"ok"]
+def test_short_jobs_pass_long_ones_and_do_not_starve_them():
+    order = []
+
+    async def main():
+        jobs, memory = LargeJobs(), MemoryAccount(10_000)
+
+        def start(name, count):
+            exchange = SimpleNamespace(memory=memory, hold=Hold(memory), client_left=lambda: False)
+            return asyncio.create_task(jobs.run(Steps(name, count, order), exchange))
+
+        long_jobs = [start("L", 50) for _ in range(4)]
+        while len(order) < 10:
+            await asyncio.sleep(0)
+        before = len(order)
+        await asyncio.gather(*[start("s", 1) for _ in range(20)])
+        assert await asyncio.gather(*long_jobs) == [([b"L"] * 50, None)] * 4
+        jobs.close()
+        return "".join(order[before:])
+
+    turns = asyncio.run(main()).rstrip("L")
+    assert "LLLL" not in turns
+    assert "ssss" not in turns

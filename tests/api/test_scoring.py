@@ -5,6 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from tests.support import assert_problem, close_to
 
+from emplite.options import Options
+
 SALE = "Don't miss our winter sale!"
 JSON, FORM, PLAIN = "application/json", "application/x-www-form-urlencoded", "text/plain"
 CAFE = "Café “late”"
@@ -76,6 +78,13 @@ def test_bodies_as_clients_send_them(client, body, content_type, text):
         (b'{"text": "secret", "threshold": NaN}', JSON, 422, "invalid_request", "threshold"),
         (b'{"text": "a", "format": "secret"}', JSON, 422, "invalid_request", "format"),
         (b'{"text": "secret", "text": "b"}', JSON, 422, "invalid_request", "twice"),
+        (b'{"text": "a", "my secret": 1}', JSON, 422, "invalid_request", "number 2"),
+        (b'{"secret": 1, "secret": 2}', JSON, 422, "invalid_request", "`text`"),
+        (b"text=Fish & my secret", FORM, 422, "invalid_request", "%26"),
+        (b"text=Fish&secret=1&secret=2", FORM, 422, "invalid_request", "number 2"),
+        (b"secret&text=Fish", FORM, 422, "invalid_request", "number 1"),
+        (b"text=secret&topm=1", FORM, 422, "invalid_request", "did you mean `top_m`"),
+        (b'{"text": "a", "never": "secret"}', JSON, 422, "invalid_request", "`never`"),
         (b'{"texts": ["secret"]}', JSON, 422, "invalid_request", "/emphasize/batch"),
         (b"secret " * 1500, PLAIN, 422, "text_too_long", "10,000"),
         (b"secret " * 150_000, PLAIN, 413, "body_too_large", "1,048,576"),
@@ -105,6 +114,30 @@ def test_options_in_the_query_string(client):
     assert body["formatted"] == "(Sale)"
     agreeing = client.post("/emphasize?top_m=2&threshold=0", json={"text": SALE, "top_m": 2})
     assert len(agreeing.json()["top"]) == 2
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"always": ["Ryanair", "Los Angeles"], "never": ["cheap"], "prefer": ["figures"]},
+        {"unit": "phrase", "top_m": 1, "keep_together": ["cheap flights"]},
+        {"density": 0.5, "markers": ["<b>", "</b>"], "escape": "html"},
+    ],
+)
+def test_options_mean_the_same_in_json_a_form_and_the_query_string(client, emphasizer, options):
+    text = "Get cheap flights to Los Angeles & Rome with Ryanair from €19"
+    expected = emphasizer.emphasize(text, **options).to_dict()
+    assert expected != emphasizer.emphasize(text).to_dict()
+    assert client.post("/emphasize", json={"text": text, **options}).json() == expected
+    assert client.post("/emphasize", data={"text": text, **options}).json() == expected
+    assert client.post("/emphasize", content=text, params=options).json() == expected
+    batch = client.post("/emphasize/batch", json={"texts": [text]}, params=options)
+    assert batch.json() == {"results": [expected]}
+
+
+def test_a_term_cut_by_an_ampersand_is_not_quoted(client):
+    response = client.post("/emphasize?always=Fish&secret", content="Sale")
+    assert "secret" not in assert_problem(response, 422, "invalid_request")
 
 
 @pytest.mark.parametrize(
@@ -153,7 +186,7 @@ json_values = st.recursive(
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=2), inner),
     max_leaves=4,
 )
-names = st.sampled_from(["text", "words", "texts", "top_m", "threshold", "markers", "offsets"])
+names = st.sampled_from(["text", "words", "texts", *Options.model_fields])
 json_bodies = st.dictionaries(names, json_values, max_size=3).map(json.dumps)
 
 

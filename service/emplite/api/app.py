@@ -4,98 +4,99 @@ import gc
 import logging
 import signal
 import threading
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from types import FrameType
+from typing import Any
 
-from fastapi import FastAPI, Request, Response
-from starlette.exceptions import HTTPException
-from starlette.routing import Route
+from fastapi import FastAPI, Response
+from fastapi.routing import APIRoute
+from starlette.types import ASGIApp, Receive, Scope, Send
 
-from emplite.api.answers import Answerer
-from emplite.api.cors import Cors
-from emplite.api.endpoint import BATCH_PATH, SINGLE_PATH, ScoringEndpoint, Shortcut
-from emplite.api.metrics import Metrics
-from emplite.api.observation import Observation
-from emplite.api.openapi import describe_scoring
-from emplite.api.pages import add_pages
-from emplite.api.problems import problem_response
-from emplite.api.routes import Lifecycle, add_operator_routes
-from emplite.api.scheduler import Scheduler
+from emplite.api.exchange import Exchange
+from emplite.api.logs import standard_error
+from emplite.api.memory import MemoryAccount
+from emplite.api.middleware import Cors, Observation, Problems
+from emplite.api.routes import add_routes
+from emplite.api.service import Service
 from emplite.api.settings import Settings
-from emplite.emphasizer import Emphasizer
 from emplite.version import __version__
 
 log = logging.getLogger(__name__)
 
 
 def create_app(settings: Settings | None = None) -> FastAPI:
-    settings = settings or Settings()
-    emphasizer = Emphasizer(settings.model, max_text_chars=settings.max_text_chars)
-    metrics = Metrics(emphasizer.bundle)
-    answerer = Answerer(emphasizer, settings, metrics.observe_scoring)
-    scheduler = Scheduler(answerer.answer, settings.max_pending_bytes)
-    lifecycle = Lifecycle()
+    return _Application(Service(settings or Settings()))
+
+
+class _Route(APIRoute):
+    """FastAPI finds and describes a route. Its parsing and layers are left out, for speed."""
+
+    def __init__(self, path: str, endpoint: Callable[..., Any], **options: Any) -> None:
+        options |= {"response_model": None, "response_class": Response}
+        super().__init__(path, endpoint, **options)
+        self.app = self._answer
+
+    async def _answer(self, scope: Scope, receive: Receive, send: Send) -> None:
+        exchange = Exchange(scope, receive, send)
+        try:
+            await exchange.send_reply(await self.endpoint(exchange))
+        finally:
+            exchange.hold.resize(0)
+
+
+class _Application(FastAPI):
+    def __init__(self, service: Service) -> None:
+        super().__init__(
+            title="EmpLite",
+            summary="Says which words of a short English text to emphasise.",
+            version=__version__,
+            servers=[{"url": "."}],  # so that the OpenAPI page works under a proxy's path prefix
+            lifespan=_Application._lifespan,
+            openapi_url=None,
+            redirect_slashes=False,
+            # Traces would carry paths and query strings off the machine.
+            telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
+        )
+        self._service = service
+        self.router.route_class = _Route
+        add_routes(self, service)
+
+    def build_middleware_stack(self) -> ASGIApp:
+        settings, metrics = self._service.settings, self._service.metrics
+        routes = [route for route in self.routes if isinstance(route, _Route)]
+        metrics.start_at_zero(route.path for route in routes if route.methods == {"POST"})
+        app: ASGIApp = Problems(self.router)
+        if settings.cors_origins:
+            app = Cors(app, settings.cors_origins)
+        return Observation(
+            app,
+            metrics=metrics,
+            routes=frozenset(route.path for route in routes),
+            log_requests=settings.log_level in ("debug", "info"),
+        )
 
     @asynccontextmanager
-    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        _drain_on_signals(lifecycle)
+    async def _lifespan(self) -> AsyncIterator[dict[str, object]]:
+        service = self._service
+        _drain_on_signals(service)
+        standard_error.count_dropped = service.metrics.dropped_log_lines.inc
         gc.freeze()  # or every full collection walks the vocabulary and the tagger again
-        log.info("model loaded", extra={"fields": {"model": emphasizer.bundle.manifest.name}})
-        yield
-        scheduler.close()
-
-    app = FastAPI(
-        title="EmpLite",
-        summary="Says which words of a short English text to emphasise.",
-        version=__version__,
-        lifespan=lifespan,
-        docs_url=None,
-        redoc_url=None,
-        redirect_slashes=False,
-        exception_handlers={404: _not_found, 405: _method_not_allowed},
-        # Traces would carry paths and query strings off the machine.
-        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
-    )
-    endpoint = ScoringEndpoint(scheduler, settings)
-    app.router.routes[:0] = [
-        Route(path, endpoint, methods=["POST"]) for path in (SINGLE_PATH, BATCH_PATH)
-    ]
-    add_operator_routes(app, emphasizer.bundle, settings, metrics, lifecycle)
-    add_pages(app)
-    describe_scoring(app.openapi(), emphasizer, settings)
-
-    app.add_middleware(Shortcut, endpoint=endpoint)
-    if settings.cors_origins:
-        app.add_middleware(Cors, origins=settings.cors_origins)
-    app.add_middleware(
-        Observation,
-        metrics=metrics,
-        routes=frozenset(route.path for route in app.routes if isinstance(route, Route)),
-        log_requests=settings.log_level in ("debug", "info"),
-    )
-    return app
+        name = service.emphasizer.bundle.manifest.name
+        log.info("model loaded", extra={"fields": {"model": name}})
+        yield {"memory": MemoryAccount(service.settings.max_memory_bytes)}
+        service.close()
+        standard_error.flush()
 
 
-async def _not_found(request: Request, error: HTTPException) -> Response:
-    return problem_response("not_found", "there is no such route; /docs lists them")
-
-
-async def _method_not_allowed(request: Request, error: HTTPException) -> Response:
-    allowed = (error.headers or {})["Allow"]
-    response = problem_response("method_not_allowed", f"this route takes {allowed}")
-    response.headers["Allow"] = allowed
-    return response
-
-
-def _drain_on_signals(lifecycle: Lifecycle) -> None:
-    """Fail readiness, and then let uvicorn's own handler begin its lame-duck period."""
+def _drain_on_signals(service: Service) -> None:
+    """Fail readiness, and then let uvicorn's own handler begin to shut down."""
     if threading.current_thread() is not threading.main_thread():
         return
     handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
 
     def drain(number: int, frame: FrameType | None) -> None:
-        lifecycle.draining = True
+        service.draining = True
         if callable(handler := handlers[signal.Signals(number)]):
             handler(number, frame)
 

@@ -2,25 +2,32 @@
 
 import json
 import re
-from collections.abc import Iterable
 from contextlib import suppress
 from email.message import Message
 from functools import lru_cache
 from typing import Literal, NamedTuple
-from urllib.parse import parse_qsl
 
+from emplite.api.fields import (
+    TEXT_FIELDS,
+    Fields,
+    add_field,
+    field_schemas,
+    form_fields,
+    json_fields,
+    query_fields,
+)
+from emplite.api.problems import HttpError
 from emplite.errors import InputError
-from emplite.options import OPTION_NAMES, field_name
+from emplite.options import Options
 from emplite.results import Notice
 from emplite.text.charsets import choose_encoding, codec_for
 
-Fields = dict[str, object]
+OPTIONS = field_schemas(Options)
 
-_TEXT_FIELDS = frozenset({"text", "words", "texts"})
+_BODY_FIELDS = {**TEXT_FIELDS, **OPTIONS}
 _FORM_WITH_TEXT = re.compile(r"(?:^|&)texts?=")
-_MEANT_AS_JSON = re.compile(r"""[\s']*+\{[\s\\'"“]*+(?:text|words|top_m|format)[\s\\'"”]*+:""")
+_MEANT_AS_JSON = re.compile(rf"""[\s']*+\{{[\s\\'"“]*+(?:{"|".join(_BODY_FIELDS)})[\s\\'"”]*+:""")
 _LINE_END = re.compile(r"\r\n?|\n")
-_MAX_FORM_FIELDS = 4096
 
 
 class BodyType(NamedTuple):
@@ -36,8 +43,8 @@ def body_type(content_type: bytes) -> BodyType:
     charset = header.get_param("charset")
     codec = codec_for(str(charset)) if charset else None
     if charset and not codec:
-        raise InputError(
-            "the Content-Type's charset is unknown; use UTF-8", "unsupported_media_type"
+        raise HttpError(
+            "unsupported_media_type", "the Content-Type's charset is unknown; use UTF-8"
         )
     if media_type == b"application/json" or media_type.endswith(b"+json"):
         return BodyType("json", codec)
@@ -45,23 +52,19 @@ def body_type(content_type: bytes) -> BodyType:
         return BodyType("form", codec)
     if media_type == b"text/plain":
         return BodyType("text", codec)
-    raise InputError(
+    raise HttpError(
+        "unsupported_media_type",
         "the Content-Type must be application/json, text/plain or "
         "application/x-www-form-urlencoded",
-        "unsupported_media_type",
     )
 
 
 def read_fields(body: bytes, declared: BodyType, query: bytes, *, batch: bool) -> Fields:
     fields = _body_fields(body, declared, batch)
     if query:
-        options = _url_fields(query.decode(errors="surrogateescape"), "utf-8", "invalid_request")
-        for name, value in options.items():
-            if name not in OPTION_NAMES:
-                raise InputError(f"{field_name(name)} is not an option of the query string")
-            if fields.get(name) not in (None, value):
-                raise _given_twice(name)
-            fields[name] = value
+        fields = {name: value for name, value in fields.items() if value is not None}
+        for name, value in query_fields(query, OPTIONS).items():
+            add_field(fields, name, value)
     return fields
 
 
@@ -78,23 +81,22 @@ def _body_fields(body: bytes, declared: BodyType, batch: bool) -> Fields:
     try:
         text = body.decode(encoding)
     except UnicodeDecodeError as error:
-        raise InputError(
+        raise HttpError(
+            "malformed_body",
             f"byte {error.start} of the body is not valid {error.encoding}; send UTF-8, or name "
             "the charset in Content-Type",
-            "malformed_body",
         ) from None
     if declared.kind == "json":
-        if not isinstance(parsed := _parse_json(text), _JsonObject):
-            raise InputError('the body must be a JSON object, such as {"text": "Big sale"}')
-        return _unique(parsed.members)
+        if (members := _request_members(_parse_json(text))) is None:
+            wanted = "`texts`, a list of strings" if batch else "`text` or `words`"
+            raise InputError(f"the body must be a JSON object with {wanted}")
+        return json_fields(members, _BODY_FIELDS)
     if text.lstrip().startswith("{"):  # clients mislabel JSON all the time
-        parsed = None
-        with suppress(InputError):
-            parsed = _parse_json(text)
-        if isinstance(parsed, _JsonObject) and _TEXT_FIELDS & dict(parsed.members).keys():
-            return _unique(parsed.members)
+        with suppress(HttpError):
+            if members := _request_members(_parse_json(text)):
+                return json_fields(members, _BODY_FIELDS)
     if declared.kind == "form" and _FORM_WITH_TEXT.search(text):
-        return _url_fields(text, encoding.removesuffix("-sig"), "malformed_body")
+        return form_fields(text, encoding.removesuffix("-sig"), _BODY_FIELDS)
     if batch:
         lines = _LINE_END.split(text)
         return {"texts": lines if lines[-1] else lines[:-1]}
@@ -122,41 +124,11 @@ def _parse_json(text: str) -> object:
         cause = "it is nested too deeply"
     except ValueError:
         cause = "a number is too long"
-    raise InputError(f"the body is not valid JSON: {cause}", "malformed_body")
+    raise HttpError("malformed_body", f"the body is not valid JSON: {cause}")
 
 
-def _url_fields(encoded: str, encoding: str, code: str) -> Fields:
-    """The fields of a form or a query string, in the types that JSON would give them."""
-    try:
-        pairs = parse_qsl(
-            encoded, True, encoding=encoding, errors="strict", max_num_fields=_MAX_FORM_FIELDS
-        )
-    except UnicodeError:
-        raise InputError(f"a percent-encoded field is not valid {encoding}", code) from None
-    except ValueError:
-        raise InputError(f"there are more than {_MAX_FORM_FIELDS:,} fields") from None
-    lists = ("markers", "texts")
-    fields = _unique((name, _typed(name, value)) for name, value in pairs if name not in lists)
-    for name in lists:
-        if values := [value for key, value in pairs if key == name]:
-            fields[name] = values
-    return fields
-
-
-def _typed(name: str, value: str) -> object:
-    if name in ("top_m", "threshold"):
-        with suppress(ValueError):
-            return float(value)
-    return value
-
-
-def _unique(pairs: Iterable[tuple[str, object]]) -> Fields:
-    fields: Fields = {}
-    for name, value in pairs:
-        if fields.setdefault(name, value) is not value and fields[name] != value:
-            raise _given_twice(name)
-    return fields
-
-
-def _given_twice(name: str) -> InputError:
-    return InputError(f"{field_name(name)} is given twice, with different values")
+def _request_members(parsed: object) -> list[tuple[str, object]] | None:
+    """None unless this is an object with a text. Any other object's keys may be private."""
+    if isinstance(parsed, _JsonObject) and any(name in TEXT_FIELDS for name, _ in parsed.members):
+        return parsed.members
+    return None

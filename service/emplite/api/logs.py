@@ -1,44 +1,79 @@
 """JSON Lines on standard error. Nothing here is ever given a text, a raw path or a query."""
 
-import asyncio
 import logging
+import os
 import sys
+import time
 import traceback
-from contextlib import suppress
+from collections import deque
+from collections.abc import Callable
 from datetime import UTC, datetime
+from threading import Event, Thread
 from typing import Any
 
 import orjson
 
+_MAX_WAITING_LINES = 4096
 _LINES_PER_WRITE = 16  # under a pipe's atomic 4 KiB, so that workers' lines never interleave
+_PAUSE_SECONDS = 0.005  # waking the thread for every line would slow the requests
+_FLUSH_SECONDS = 1
 _TIME_AND_NEWLINE = orjson.OPT_UTC_Z | orjson.OPT_APPEND_NEWLINE
 
 
-def log_line(level: str, message: str, **fields: object) -> str:
+def log_line(level: str, message: str, **fields: object) -> bytes:
     entry = {"time": datetime.now(UTC), "level": level, "message": message, **fields}
-    return orjson.dumps(entry, default=str, option=_TIME_AND_NEWLINE).decode()
+    return orjson.dumps(entry, default=str, option=_TIME_AND_NEWLINE)
 
 
-class RequestLog:
-    """Writes once for each turn of the event loop; `logging` would cost a tenth of a request."""
+class LineWriter:
+    """Writes on a thread of its own. If nobody reads, lines are dropped and the service goes on."""
 
     def __init__(self) -> None:
-        self._lines: list[str] = []
+        self.count_dropped: Callable[[int], None] = lambda lines: None
+        self._lines: deque[bytes] = deque()
+        self._has_lines = Event()
+        self._thread = Thread(target=self._run, name="emplite-log", daemon=True)
 
-    def add(self, **fields: object) -> None:
-        if not self._lines:
-            asyncio.get_running_loop().call_soon(self._flush)
-        self._lines.append(log_line("info", "request", **fields))
+    def start(self) -> None:
+        if not self._thread.is_alive():
+            self._thread.start()
 
-    def _flush(self) -> None:
-        lines, self._lines = self._lines, []
-        with suppress(OSError):  # a full disk must not stop the service
-            for start in range(0, len(lines), _LINES_PER_WRITE):
-                sys.stderr.write("".join(lines[start : start + _LINES_PER_WRITE]))
+    def write(self, line: bytes) -> None:
+        if len(self._lines) >= _MAX_WAITING_LINES:
+            self.count_dropped(1)
+            return
+        self._lines.append(line)
+        if not self._has_lines.is_set():
+            self._has_lines.set()
+
+    def flush(self) -> None:
+        deadline = time.monotonic() + _FLUSH_SECONDS
+        while self._lines and self._thread.is_alive() and time.monotonic() < deadline:
+            time.sleep(_PAUSE_SECONDS)
+
+    def _run(self) -> None:
+        while self._has_lines.wait():
+            self._has_lines.clear()
+            while count := min(len(self._lines), _LINES_PER_WRITE):
+                try:
+                    os.write(sys.stderr.fileno(), b"".join([self._lines[i] for i in range(count)]))
+                except (OSError, AttributeError):  # a full disk, or no standard error at all
+                    self.count_dropped(count)
+                for _ in range(count):
+                    self._lines.popleft()  # only now, so that `flush` waits for the write
+            time.sleep(_PAUSE_SECONDS)
 
 
-class JsonFormatter(logging.Formatter):
-    def format(self, record: logging.LogRecord) -> str:
+standard_error = LineWriter()
+
+
+class JsonHandler(logging.Handler):
+    def __init__(self) -> None:
+        super().__init__()
+        standard_error.start()
+        logging.captureWarnings(True)
+
+    def emit(self, record: logging.LogRecord) -> None:
         fields = dict(getattr(record, "fields", {}))
         if record.exc_info and (error := record.exc_info[1]):
             # An exception's message may quote the user's text, so only its kind and place go in.
@@ -47,14 +82,17 @@ class JsonFormatter(logging.Formatter):
                 f"{frame.filename}:{frame.lineno} {frame.name}"
                 for frame in traceback.extract_tb(error.__traceback__)
             ]
-        return log_line(record.levelname.lower(), record.getMessage().strip(), **fields).rstrip()
+        message = record.getMessage().strip().encode(errors="replace").decode()
+        standard_error.write(log_line(record.levelname.lower(), message, **fields))
+
+    def flush(self) -> None:
+        standard_error.flush()
 
 
 def logging_config(level: str) -> dict[str, Any]:
     return {
         "version": 1,
         "disable_existing_loggers": False,
-        "formatters": {"json": {"class": f"{__name__}.JsonFormatter"}},
-        "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "json"}},
+        "handlers": {"stderr": {"class": f"{__name__}.JsonHandler"}},
         "root": {"handlers": ["stderr"], "level": level.upper()},
     }

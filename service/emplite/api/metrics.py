@@ -17,7 +17,6 @@ from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
 
-from emplite.api.endpoint import BATCH_PATH, SINGLE_PATH
 from emplite.model.bundle import MODEL_FILE, Bundle
 from emplite.model.scorer import Measurement
 
@@ -64,8 +63,13 @@ class Metrics:
         self._unknown_words = Counter(
             "emplite_unknown_words", "Words scored that are not in the vocabulary.", registry=own
         )
-        # rate() misses a series' first increase unless the series began at zero.
-        for route in (SINGLE_PATH, BATCH_PATH):
+        self.dropped_log_lines = Counter(
+            "emplite_log_lines_dropped", "Lines that standard error did not take.", registry=own
+        )
+
+    def start_at_zero(self, routes: Iterable[str]) -> None:
+        """Prometheus's rate() misses a series' first increase unless the series began at zero."""
+        for route in routes:
             self._durations(route)
             for status in (200, 429, 500):
                 self._requests(route, status)

@@ -1,20 +1,20 @@
-"""Describe the two POST routes, which FastAPI cannot do for a plain ASGI endpoint."""
+"""The shapes of requests and answers, and the parts that the routes describe themselves with."""
 
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, Self
 
 from pydantic import BaseModel, Field, TypeAdapter
 
-from emplite.api.endpoint import BATCH_PATH, SINGLE_PATH
+from emplite.api.fields import Schemas
 from emplite.api.problems import MEDIA_TYPE, STATUSES, Problem
-from emplite.api.settings import Settings
-from emplite.emphasizer import Emphasizer
+from emplite.api.settings import Limits, Settings
+from emplite.model.bundle import MODEL_FILE, Bundle
 from emplite.options import Options
 from emplite.results import Result
+from emplite.version import __version__
 
 Schema = dict[str, Any]
-
-_EXAMPLE = "Don't miss our winter sale!"
-_ERROR_STATUSES = (400, 401, 408, 413, 415, 422, 429, 431)
+Responses = dict[int | str, Schema]
 
 
 class TextRequest(Options):
@@ -37,85 +37,97 @@ class BatchResponse(BaseModel):
     results: list[Result | FailedItem]
 
 
-def describe_scoring(document: Schema, emphasizer: Emphasizer, settings: Settings) -> None:
-    """Add the routes to FastAPI's OpenAPI document."""
+class Status(BaseModel):
+    status: str
+
+
+class ModelInfo(BaseModel):
+    name: str
+    sha256: str = Field(description="Of the ONNX file.")
+    size_bytes: int = Field(description="The ONNX file, with its vocabulary.")
+    bundle_size_bytes: int = Field(description="The ONNX file and the tagger.")
+    scores: dict[str, float]
+
+
+class Info(BaseModel):
+    version: str
+    model: ModelInfo
+    limits: Limits
+    key_required: bool
+
+    @classmethod
+    def of(cls, bundle: Bundle, settings: Settings) -> Self:
+        return cls(
+            version=__version__,
+            model=ModelInfo(
+                name=bundle.manifest.name,
+                sha256=bundle.manifest.files[MODEL_FILE],
+                size_bytes=bundle.model_bytes,
+                bundle_size_bytes=bundle.total_bytes,
+                scores=bundle.manifest.scores,
+            ),
+            limits=Limits(**settings.model_dump(include=set(Limits.model_fields))),
+            key_required=settings.api_key is not None,
+        )
+
+
+def post(settings: Settings, *, query: Schemas, body: Schema) -> Schema:
+    """What a POST route takes."""
+    return {
+        "security": [{"key": []}] if settings.api_key else [],
+        "parameters": [_parameter(name, schema) for name, schema in query.items()],
+        "requestBody": {"required": True, "content": body},
+    }
+
+
+def text_body(shapes: Sequence[type], *, examples: Mapping[str, Schema], plain: str) -> Schema:
+    references = [_reference(shape) for shape in shapes]
+    return {
+        "application/json": {
+            "schema": {"oneOf": references} if len(references) > 1 else references[0],
+            "examples": {name: {"value": value} for name, value in examples.items()},
+        },
+        "text/plain": {"schema": {"type": "string"}, "example": plain},
+    }
+
+
+def answers(shape: type, **more: object) -> Responses:
+    return {200: {"content": {"application/json": {"schema": _reference(shape), **more}}}}
+
+
+def answers_in(*media_types: str, **more: object) -> Responses:
+    return {
+        200: {"content": {each: {"schema": {"type": "string"}} for each in media_types}, **more}
+    }
+
+
+def problems(*statuses: int) -> Responses:
+    return {
+        status: {
+            "description": ", ".join(f"`{code}`" for code in STATUSES if STATUSES[code] == status),
+            "content": {MEDIA_TYPE: {"schema": _reference(Problem)}},
+        }
+        for status in statuses
+    }
+
+
+def complete(document: Schema, settings: Settings) -> Schema:
+    """Add what the routes refer to."""
     adapter: TypeAdapter[Any] = TypeAdapter(
-        TextRequest | WordsRequest | BatchRequest | BatchResponse
+        TextRequest | WordsRequest | BatchRequest | BatchResponse | Status | Info
     )
     schemas = adapter.json_schema(ref_template="#/components/schemas/{model}")["$defs"]
     schemas["TextRequest"]["properties"]["text"]["maxLength"] = settings.max_text_chars
     schemas["BatchRequest"]["properties"]["texts"]["maxItems"] = settings.max_batch_texts
-    document["components"]["schemas"] |= schemas
-    document["components"]["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}
-
-    sample = emphasizer.emphasize(_EXAMPLE[: settings.max_text_chars], top_m=2, format="markdown")
-    single = _operation(
-        settings,
-        summary="Score one text",
-        request={"oneOf": [_reference("TextRequest"), _reference("WordsRequest")]},
-        examples={
-            "markdown": {"text": _EXAMPLE, "top_m": 2, "format": "markdown"},
-            "caption words": {"words": ["We", " really", " did", " it!"], "threshold": 0.5},
-            "own markers": {"text": "🔥 Huge sale", "markers": ["[b]", "[/b]"], "offsets": "utf16"},
-        },
-        plain_example=_EXAMPLE,
-        response={"schema": _reference("Result"), "example": sample.to_dict()},
-    )
-    batch = _operation(
-        settings,
-        summary="Score many texts",
-        request=_reference("BatchRequest"),
-        examples={"two texts": {"texts": [_EXAMPLE, "Dream big"], "format": "html"}},
-        plain_example="One text\non each line",
-        response={"schema": _reference("BatchResponse")},
-    )
-    document["paths"] = {
-        SINGLE_PATH: {"post": {"operationId": "emphasize", **single}},
-        BATCH_PATH: {"post": {"operationId": "emphasize_batch", **batch}},
-        **document["paths"],
-    }
-    document["paths"]["/readyz"]["get"]["responses"]["503"] = _problem(503)
+    security = {"key": {"type": "http", "scheme": "bearer"}}
+    return document | {"components": {"schemas": schemas, "securitySchemes": security}}
 
 
-def _operation(
-    settings: Settings,
-    *,
-    summary: str,
-    request: Schema,
-    examples: dict[str, Schema],
-    plain_example: str,
-    response: Schema,
-) -> Schema:
-    named = {name: {"value": value} for name, value in examples.items()}
-    content = {
-        "application/json": {"schema": request, "examples": named},
-        "text/plain": {"schema": {"type": "string"}, "example": plain_example},
-    }
-    return {
-        "summary": summary,
-        "description": "Options may stand in the body or in the query string.",
-        "security": [{"key": []}] if settings.api_key else [],
-        "parameters": [
-            {
-                "name": name,
-                "in": "query",
-                "description": schema["description"],
-                "schema": schema.get("anyOf", [schema])[0],
-            }
-            for name, schema in Options.model_json_schema()["properties"].items()
-        ],
-        "requestBody": {"required": True, "content": content},
-        "responses": {
-            "200": {"description": "Scored.", "content": {"application/json": response}},
-            **{str(status): _problem(status) for status in _ERROR_STATUSES},
-        },
-    }
+def _parameter(name: str, schema: Mapping[str, Any]) -> Schema:
+    # The page would send a default as if it had been chosen, and clash with the body's value.
+    values = {k: v for k, v in schema.items() if k not in ("default", "description", "title")}
+    return {"name": name, "in": "query", "description": schema["description"], "schema": values}
 
 
-def _problem(status: int) -> Schema:
-    codes = ", ".join(f"`{code}`" for code, its_status in STATUSES.items() if its_status == status)
-    return {"description": codes, "content": {MEDIA_TYPE: {"schema": _reference("Problem")}}}
-
-
-def _reference(name: str) -> Schema:
-    return {"$ref": f"#/components/schemas/{name}"}
+def _reference(shape: type) -> Schema:
+    return {"$ref": f"#/components/schemas/{shape.__name__}"}

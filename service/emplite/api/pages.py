@@ -1,11 +1,13 @@
 """The playground and the OpenAPI page. Both load only files that the service itself holds."""
 
 import mimetypes
+from collections.abc import Awaitable, Callable, Iterator
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 
-from fastapi import FastAPI, Request, Response
-from starlette.routing import Route
+from emplite.api.exchange import Exchange, Reply
+
+Handler = Callable[[Exchange], Awaitable[Reply]]
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
@@ -19,17 +21,21 @@ _SWAGGER_FILES = ("swagger-ui-bundle.js", "swagger-ui.css")
 _TYPES = mimetypes.MimeTypes()  # Python's own table; Windows' registry may call .js plain text
 
 
-def add_pages(app: FastAPI) -> None:
+def pages() -> Iterator[tuple[str, Handler]]:
+    """Each file's path and handler."""
     swagger = [files("fastapi_offline") / "static" / name for name in _SWAGGER_FILES]
     for file in [*(files("emplite.api") / "static").iterdir(), *swagger]:
         path, policy = _PAGES.get(file.name, (f"/static/{file.name}", _POLICY))
-        app.router.routes.append(_file_route(path, file, policy))
+        yield path, _handler(file, policy)
 
 
-def _file_route(path: str, file: Traversable, policy: str) -> Route:
-    headers = {"Content-Security-Policy": policy, "Referrer-Policy": "no-referrer"}
+def _handler(file: Traversable, policy: str) -> Handler:
+    headers = {"content-security-policy": policy, "referrer-policy": "no-referrer"}
+    media_type = _TYPES.guess_type(file.name)[0] or "application/octet-stream"
+    if media_type.startswith("text/"):
+        media_type += "; charset=utf-8"
 
-    async def serve(_: Request) -> Response:
-        return Response(file.read_bytes(), 200, headers, _TYPES.guess_type(file.name)[0])
+    async def page(exchange: Exchange) -> Reply:
+        return Reply([file.read_bytes()], media_type, headers=headers)
 
-    return Route(path, serve, include_in_schema=False)
+    return page

@@ -9,6 +9,7 @@ from starlette.responses import Response
 MEDIA_TYPE = "application/problem+json"
 STATUSES = {
     "malformed_body": 400,
+    "malformed_document": 400,
     "malformed_request": 400,
     "unauthorized": 401,
     "cors_refused": 403,
@@ -21,12 +22,21 @@ STATUSES = {
     "invalid_request": 422,
     "text_too_long": 422,
     "batch_too_large": 422,
+    "document_too_large": 422,  # but 413 when the upload itself is
     "overloaded": 429,
     "headers_too_large": 431,
     "internal_error": 500,
     "draining": 503,
 }
 _HEADERS = {"unauthorized": {"WWW-Authenticate": "Bearer"}, "overloaded": {"Retry-After": "1"}}
+
+
+class HttpError(Exception):
+    """A request is refused for a cause that only HTTP has. The library raises `InputError`."""
+
+    def __init__(self, code: str, detail: str, *, status: int | None = None) -> None:
+        super().__init__(detail)
+        self.code, self.status = code, status
 
 
 class Problem(BaseModel):
@@ -37,13 +47,15 @@ class Problem(BaseModel):
     detail: str = Field(description="The cause, for people. It never quotes the text.")
 
 
-def problem_json(code: str, detail: str) -> bytes:
-    status = STATUSES[code]
+def problem_json(code: str, detail: str, *, status: int | None = None) -> bytes:
+    status = status or STATUSES[code]
     title = HTTPStatus(status).phrase
     return orjson.dumps(
         {"type": "about:blank", "title": title, "status": status, "code": code, "detail": detail}
     )
 
 
-def problem_response(code: str, detail: str) -> Response:
-    return Response(problem_json(code, detail), STATUSES[code], _HEADERS.get(code), MEDIA_TYPE)
+def problem_response(code: str, detail: str, *, status: int | None = None) -> Response:
+    status = status or STATUSES[code]
+    body = problem_json(code, detail, status=status)
+    return Response(body, status, _HEADERS.get(code), MEDIA_TYPE)

@@ -1,78 +1,107 @@
-"""The GET routes: probes, information and metrics."""
+"""Every route, with its OpenAPI. Each takes an `Exchange`, and returns a `Reply` or raises."""
 
-from dataclasses import dataclass
+from functools import cache
 
-from fastapi import FastAPI, Response
+import orjson
+from fastapi import FastAPI
 from prometheus_client import CONTENT_TYPE_LATEST
-from pydantic import BaseModel, Field
-from starlette.responses import PlainTextResponse
 
-from emplite.api.metrics import Metrics
-from emplite.api.problems import problem_response
-from emplite.api.settings import Limits, Settings
-from emplite.model.bundle import MODEL_FILE, Bundle
-from emplite.version import __version__
+from emplite.api import openapi
+from emplite.api.bodies import OPTIONS
+from emplite.api.exchange import Exchange, Reply
+from emplite.api.openapi import BatchRequest, BatchResponse, Info, Status, TextRequest, WordsRequest
+from emplite.api.pages import pages
+from emplite.api.problems import HttpError
+from emplite.api.service import Service
+from emplite.results import Result
 
-
-@dataclass
-class Lifecycle:
-    draining: bool = False
-
-
-class Status(BaseModel):
-    status: str
+_SALE = "Don't miss our winter sale!"
+_FLIGHTS = "Get cheap flights to Los Angeles with Ryanair from €19"
 
 
-class ModelInfo(BaseModel):
-    name: str
-    sha256: str = Field(description="Of the ONNX file.")
-    size_bytes: int = Field(description="The ONNX file, with its vocabulary.")
-    bundle_size_bytes: int = Field(description="The ONNX file and the tagger.")
-    scores: dict[str, float]
+def add_routes(app: FastAPI, service: Service) -> None:
+    settings = service.settings
+    post_problems = openapi.problems(400, 401, 408, 413, 415, 422, 429, 431, 503)
+    sample = service.emphasizer.emphasize(_SALE[: settings.max_text_chars], format="markdown")
 
-
-class Info(BaseModel):
-    version: str
-    model: ModelInfo
-    limits: Limits
-    key_required: bool
-
-
-def add_operator_routes(
-    app: FastAPI, bundle: Bundle, settings: Settings, metrics: Metrics, lifecycle: Lifecycle
-) -> None:
-    description = Info(
-        version=__version__,
-        model=ModelInfo(
-            name=bundle.manifest.name,
-            sha256=bundle.manifest.files[MODEL_FILE],
-            size_bytes=bundle.model_bytes,
-            bundle_size_bytes=bundle.total_bytes,
-            scores=bundle.manifest.scores,
+    @app.post(
+        "/emphasize",
+        operation_id="emphasize",
+        summary="Score one text",
+        responses=openapi.answers(Result, example=sample.to_dict()) | post_problems,
+        openapi_extra=openapi.post(
+            settings,
+            query=OPTIONS,
+            body=openapi.text_body(
+                [TextRequest, WordsRequest],
+                examples={
+                    "markdown": {"text": _SALE, "format": "markdown"},
+                    "own rules": {"text": _FLIGHTS, "always": ["Ryanair"], "prefer": ["figures"]},
+                    "one phrase": {"text": _FLIGHTS, "unit": "phrase", "top_m": 1},
+                    "two words": {"text": _SALE, "top_m": 2},
+                    "caption words": {"words": ["We", " really", " did", " it!"], "threshold": 0.5},
+                    "own markers": {
+                        "text": "🔥 Huge sale",
+                        "markers": ["[b]", "[/b]"],
+                        "offsets": "utf16",
+                    },
+                },
+                plain=_SALE,
+            ),
         ),
-        limits=Limits(**settings.model_dump(include=set(Limits.model_fields))),
-        key_required=settings.api_key is not None,
     )
+    async def emphasize(exchange: Exchange) -> Reply:
+        """Options may stand in the body or in the query string."""
+        return await service.score(exchange, batch=False)
 
-    async def healthz() -> Status:
+    @app.post(
+        "/emphasize/batch",
+        operation_id="emphasize_batch",
+        summary="Score many texts",
+        responses=openapi.answers(BatchResponse) | post_problems,
+        openapi_extra=openapi.post(
+            settings,
+            query=OPTIONS,
+            body=openapi.text_body(
+                [BatchRequest],
+                examples={"two texts": {"texts": [_SALE, "Dream big"], "format": "html"}},
+                plain="One text\non each line",
+            ),
+        ),
+    )
+    async def emphasize_batch(exchange: Exchange) -> Reply:
+        """Options may stand in the body or in the query string."""
+        return await service.score(exchange, batch=True)
+
+    @app.get("/healthz", summary="Liveness", responses=openapi.answers(Status))
+    async def healthz(exchange: Exchange) -> Reply:
         """200 while the process can serve."""
-        return Status(status="ok")
+        return Reply([b'{"status":"ok"}'])
 
-    async def readyz() -> Status | Response:
+    @app.get(
+        "/readyz", summary="Readiness", responses=openapi.answers(Status) | openapi.problems(503)
+    )
+    async def readyz(exchange: Exchange) -> Reply:
         """200 once the model has scored a text, which it does as it loads; 503 while draining."""
-        if lifecycle.draining:
-            return problem_response("draining", "the service is shutting down")
-        return Status(status="ready")
+        if service.draining:
+            raise HttpError("draining", "the service is shutting down")
+        return Reply([b'{"status":"ready"}'])
 
-    async def info() -> Info:
+    @app.get("/info", responses=openapi.answers(Info))
+    async def info(exchange: Exchange) -> Reply:
         """The version, the model and the limits."""
-        return description
+        return Reply([Info.of(service.emphasizer.bundle, settings).model_dump_json().encode()])
 
-    async def scrape() -> Response:
+    @app.get("/metrics", summary="Metrics", responses=openapi.answers_in("text/plain"))
+    async def scrape(exchange: Exchange) -> Reply:
         """Metrics in Prometheus's text format."""
-        return Response(metrics.exposition(), media_type=CONTENT_TYPE_LATEST)
+        return Reply([service.metrics.exposition()], CONTENT_TYPE_LATEST)
 
-    app.get("/healthz", summary="Liveness")(healthz)
-    app.get("/readyz", summary="Readiness", response_model=Status)(readyz)
-    app.get("/info")(info)
-    app.get("/metrics", summary="Metrics", response_class=PlainTextResponse)(scrape)
+    description = cache(lambda: orjson.dumps(openapi.complete(app.openapi(), settings)))
+
+    @app.get("/openapi.json", include_in_schema=False)
+    async def describe(exchange: Exchange) -> Reply:
+        return Reply([description()])
+
+    for path, page in pages():
+        app.get(path, include_in_schema=False)(page)

@@ -7,12 +7,16 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError, field_validator
 
-from emplite.errors import InputError
+from emplite.errors import EmpLiteError
 from emplite.options import MAX_TEXT_CHARS
 
 _Seconds = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 _Size = Annotated[int, Field(ge=1)]
 _ORIGIN = re.compile(r"\*|null|[a-z][a-z0-9+.-]*://[^/\s*]+")
+
+
+class SettingsError(EmpLiteError):
+    """A flag or a variable has a bad value."""
 
 
 class Limits(BaseModel):
@@ -36,6 +40,9 @@ class Settings(Limits):
     )
     max_pending_bytes: _Size = Field(
         default=524_288, description="bytes of requests that may wait in each queue before a 429"
+    )
+    max_memory_bytes: int = Field(
+        default=134_217_728, ge=1_048_576, description="bytes a worker may hold for its clients"
     )
     max_header_bytes: _Size = Field(default=32_768, description="largest request head")
     header_timeout: _Seconds = Field(default=10, description="seconds allowed for sending headers")
@@ -98,4 +105,4 @@ def read_settings(flags: Mapping[str, str | None], environment: Mapping[str, str
     except ValidationError as error:
         problem = error.errors(include_input=False)[0]
         name, cause = str(problem["loc"][0]), problem["msg"].removeprefix("Value error, ")
-        raise InputError(f"{flag_name(name)} ({variable_name(name)}): {cause}") from None
+        raise SettingsError(f"{flag_name(name)} ({variable_name(name)}): {cause}") from None

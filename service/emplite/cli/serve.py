@@ -21,5 +21,4 @@ def add_command(commands: Commands) -> None:
 def _serve(arguments: Namespace) -> int:
     from emplite.api.server import serve  # the other commands need not wait for the web stack
 
-    serve(read_settings(vars(arguments), os.environ))
-    return 0
+    return serve(read_settings(vars(arguments), os.environ))
