@@ -7,7 +7,8 @@ from argparse import Namespace
 from emplite import Emphasizer
 from emplite_training.evaluation import scores
 from emplite_training.evaluation.plots import plot_calibration
-from emplite_training.export.card import CARD_FILE, describe_bundle, read_notes
+from emplite_training.export.card import describe_bundle, read_notes
+from emplite_training.export.folder import CARD_FILE
 from emplite_training.recipe import load_recipe
 
 log = logging.getLogger(__name__)

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
-_ORDINARY = {"-LRB-": "(", "-RRB-": ")", "``": "“", "''": "”", "`": "‘"}
-_JOINS_LEFT = frozenset(
-    {".", ",", "!", "?", ";", ":", "%", "...", "-rrb-", "''", "'"}
-    | {"n't", "'s", "'re", "'ve", "'ll", "'m", "'d"}
-)
-_JOINS_RIGHT = frozenset({"$", "#", "-lrb-", "``", "`"})
-_FUSED = frozenset({("can", "not"), ("gon", "na"), ("wan", "na"), ("got", "ta")})
+from emplite.text.tables import CLITICS, FUSED_WORDS, TREEBANK_BRACKETS
+
+JOINS_LEFT = CLITICS | {".", ",", "!", "?", ";", ":", "%", "...", ")"}
+"""Tokens, in lower case, that have no space before them."""
+
+_CLOSING = JOINS_LEFT | {"”", "'"}
+_OPENING = frozenset("$#(“‘")
+_ORDINARY = TREEBANK_BRACKETS | {"``": "“", "''": "”", "`": "‘"}
 
 
 def ordinary_text(items: Sequence[str]) -> tuple[str, list[int]]:
@@ -16,10 +17,11 @@ def ordinary_text(items: Sequence[str]) -> tuple[str, list[int]]:
     text, starts = "", []
     previous = ""
     for item in items:
-        lower = item.lower()
-        joined = lower in _JOINS_LEFT or previous in _JOINS_RIGHT or (previous, lower) in _FUSED
+        spelt = _ORDINARY.get(item, item)
+        lower = spelt.lower()
+        joined = lower in _CLOSING or previous in _OPENING or previous + lower in FUSED_WORDS
         text += "" if joined or not text else " "
         starts.append(len(text))
-        text += _ORDINARY.get(item, item)
+        text += spelt
         previous = lower
     return text, starts

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from emplite import Emphasizer
 from emplite.model.bundle import Manifest
 from emplite.model.features import network_inputs
+from emplite.text.tables import TREEBANK_BRACKETS
 from emplite.text.tokens import tokenize
 from emplite_training.data.corpus import LabelledText
 from emplite_training.data.labels import LabelledLine
@@ -129,7 +130,7 @@ def calibration(
 
 def _plain_tokens(text: LabelledText) -> list[str]:
     """The corpus's own tokens, but for the names that it gives to brackets and quotation marks."""
-    names = {"-LRB-": "(", "-RRB-": ")", "``": '"', "''": '"', "`": "'"}
+    names = TREEBANK_BRACKETS | {"``": '"', "''": '"', "`": "'"}
     return [names.get(item, item) for item in text.items]
 
 

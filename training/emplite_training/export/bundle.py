@@ -1,44 +1,34 @@
 """Write a pipeline's trained network as a bundle."""
 
-import hashlib
 from collections import Counter
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import torch
 
-from emplite.model.bundle import FORMAT_VERSION, MANIFEST_FILE, MODEL_FILE, TAGGER_FILE, Manifest
+from emplite.model.bundle import Manifest
 from emplite_training.cache import file_sha256
 from emplite_training.data.inventory import recipe_files
 from emplite_training.data.model_labelled import WRITTEN_PREFIX
-from emplite_training.export.card import CARD_FILE, describe_bundle, write_manifest
-from emplite_training.export.check import check_size, checked_model
+from emplite_training.export.card import describe_bundle
+from emplite_training.export.check import checked_model
+from emplite_training.export.folder import drafting_bundle
 from emplite_training.pipeline import Pipeline
 
 
 def export(pipeline: Pipeline, output: Path, notes: str = "") -> Manifest:
     """Train what is not cached yet, and replace the bundle in `output` if every check passes."""
-    output.mkdir(parents=True, exist_ok=True)
+    output.mkdir(parents=True, exist_ok=True)  # first, so that a wrong path costs no training
     sample = pipeline.validation.encoded
     model = checked_model(pipeline.network, pipeline.objective, pipeline.vocabulary, sample)
-    files = {MODEL_FILE: model, TAGGER_FILE: pipeline.packed_tagger}
-    manifest = Manifest(
-        format_version=FORMAT_VERSION,
+    with drafting_bundle(
+        output,
         name=pipeline.recipe.name,
-        files={name: hashlib.sha256(content).hexdigest() for name, content in files.items()},
+        model=model,
+        tagger=pipeline.packed_tagger,
         scores=pipeline.labeller.scores() if pipeline.recipe.teachers else {},
         training=_provenance(pipeline),
-    )
-    with TemporaryDirectory(dir=output) as temporary:
-        draft = Path(temporary)
-        for name, content in files.items():
-            (draft / name).write_bytes(content)
-        write_manifest(manifest, draft)
-        manifest = describe_bundle(draft, pipeline.data, notes)
-        check_size("the bundle", sum(path.stat().st_size for path in draft.iterdir()))
-        for name in (*files, CARD_FILE, MANIFEST_FILE):
-            (draft / name).replace(output / name)
-    return manifest
+    ) as draft:
+        return describe_bundle(draft, pipeline.data, notes)
 
 
 def _provenance(pipeline: Pipeline) -> dict[str, object]:

@@ -1,17 +1,15 @@
 """Measure a bundle, and write its scores and its model card."""
 
-import json
 from pathlib import Path
 
 import jinja2
 
 from emplite import Emphasizer
-from emplite.model.bundle import MANIFEST_FILE, Manifest
+from emplite.model.bundle import Manifest
 from emplite_training.evaluation.scores import evaluate, evaluation_data
+from emplite_training.export.folder import CARD_FILE, write_manifest
 from emplite_training.files import numbered_lines, replacing
 from emplite_training.recipe import Recipe, recipe_path, stored_recipe
-
-CARD_FILE = "MODEL_CARD.md"
 
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("emplite_training.export", "."),
@@ -49,11 +47,6 @@ def describe_bundle(folder: Path, data: Path, notes: str) -> Manifest:
         partial.write_text(card, encoding="utf-8")
     write_manifest(manifest, folder)
     return manifest
-
-
-def write_manifest(manifest: Manifest, folder: Path) -> None:
-    with replacing(folder / MANIFEST_FILE) as partial:
-        partial.write_text(json.dumps(manifest.model_dump(), indent=1) + "\n")
 
 
 def _with_example(line: str, emphasizer: Emphasizer) -> str:

@@ -8,12 +8,12 @@ from torch import Tensor
 
 from emplite.model.runtime import Runtime
 from emplite_training.errors import TrainingError
+from emplite_training.export.folder import check_size
 from emplite_training.export.graph import build_model, quantise
 from emplite_training.student.dataset import Batch, Examples
 from emplite_training.student.network import Network
 from emplite_training.student.objectives import Objective
 
-MAX_BYTES = 3_000_000
 _FLOAT_NOISE = 1e-4
 _QUANTISATION_NOISE = 0.05
 
@@ -46,14 +46,6 @@ def checked_model(
                     f"the ONNX file differs from PyTorch by {gap:.5f}, where {allowed} is allowed"
                 )
     return model
-
-
-def check_size(what: str, size: int) -> None:
-    if size >= MAX_BYTES:
-        raise TrainingError(
-            f"{what} would be {size:,} bytes, and must be under {MAX_BYTES:,}; "
-            "lower network.vocabulary_size or a layer's size"
-        )
 
 
 @torch.inference_mode()

@@ -13,14 +13,12 @@ from torch import Tensor, nn
 
 from emplite_training.batching import batches_by_length, padded
 from emplite_training.cache import Cache, digest
+from emplite_training.data.spelling import JOINS_LEFT
 from emplite_training.device import DEVICE, ON_GPU
 from emplite_training.teacher.pretrained import load_pretrained
 
 Tokens = Sequence[str]
 
-_NO_SPACE_BEFORE = frozenset(
-    {".", ",", "!", "?", ";", ":", ")", "%", "...", "n't", "'s", "'re", "'ve", "'ll", "'m", "'d"}
-)
 _MAX_PIECES_PER_TOKEN = 8
 _BATCH_PIECES = 8192 if ON_GPU else 512
 
@@ -37,8 +35,7 @@ class Encoder(nn.Module):
         if "".join(tokens).isupper():
             tokens = [tokens[0].capitalize(), *(token.lower() for token in tokens[1:])]
         return [
-            self._pieces(token if token.lower() in _NO_SPACE_BEFORE else f" {token}")
-            for token in tokens
+            self._pieces(token if token.lower() in JOINS_LEFT else f" {token}") for token in tokens
         ]
 
     def length(self, tokens: Tokens) -> int:
