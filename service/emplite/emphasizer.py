@@ -5,9 +5,17 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 from typing import Unpack
 
+from emplite.documents import (
+    DocumentLimits,
+    DocumentType,
+    MarkedDocument,
+    mark_document,
+    parse_document_options,
+    run_to_end,
+)
 from emplite.errors import InputError
 from emplite.formats.render import format_warnings, render
-from emplite.keywords import TextOptions, parse_keywords
+from emplite.keywords import FileOptions, TextOptions, parse_keywords
 from emplite.model.bundle import load_bundle
 from emplite.model.scored import ScoredText
 from emplite.model.scorer import Measurement, Scorer
@@ -85,6 +93,28 @@ class Emphasizer:
             scored = iter(self.run([item for item in checked if isinstance(item, Query)]))
             results += [next(scored) if isinstance(item, Query) else item for item in checked]
         return results
+
+    def emphasize_document(
+        self,
+        content: bytes,
+        *,
+        type: DocumentType,
+        limits: DocumentLimits | None = None,
+        **options: Unpack[FileOptions],
+    ) -> MarkedDocument:
+        """Add emphasis to a whole file, and change nothing else in it.
+
+        Args:
+            content: The file's bytes.
+            type: `srt`, `vtt`, `ass`, `whisper`, `pptx`, `markdown`, `html` or `csv`.
+            limits: How large the file may be.
+            **options: What to select and how to mark it; see `FileOptions`.
+
+        Raises:
+            InputError: An option is wrong, or the file is damaged or too large.
+        """
+        checked = parse_document_options({"type": type, **options})
+        return run_to_end(mark_document(content, checked, self.scorer, limits))
 
     def check_batch(self, texts: Iterable[object], options: Options) -> list[Query | InputError]:
         """Internal: each text as a query, or what is wrong with it."""

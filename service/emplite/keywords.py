@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import TypedDict
 
+from emplite.documents import CaptionType
 from emplite.options import (
     OPTION_NAMES,
     Escape,
@@ -47,6 +48,25 @@ class TextOptions(SelectionOptions, total=False):
     """With `markers`: escape the text around and between them as `html` or `xml`."""
     offsets: OffsetUnit | None
     """The unit of `start` and `end`: `codepoint` (the default), `utf16` or `utf8`."""
+
+
+class FileOptions(SelectionOptions, total=False):
+    """What to select in a document, and how to mark it."""
+
+    to: CaptionType | None
+    """The captions that a `whisper` transcript becomes: `srt` (the default), `vtt` or `ass`."""
+    cue_words: int | None
+    """Cut a transcript into one-line cues of at most this many words, as for vertical video."""
+    column: str | Sequence[str] | None
+    """The header of the CSV column to mark, or several."""
+    format: Format | None
+    """The markup in a CSV cell. Default: Markdown."""
+    color: str | None
+    """A colour such as `#FFD166`, added to the bold where the format has colours."""
+    markers: Sequence[str] | None
+    """Your own opening and closing marker, in place of a text format's bold."""
+    encoding: str | None
+    """Of a text file with no byte order mark. Default: UTF-8."""
 
 
 def parse_keywords(keywords: Mapping[str, object]) -> Options:

@@ -141,7 +141,12 @@ def test_threads_can_share_an_emphasizer(emphasizer):
 
 def test_public_surface():
     expected = "BundleError EmpLiteError Emphasizer InputError Notice Result Span TopWord Word"
-    assert emplite.__all__ == [*expected.split(), "__version__"]
+    assert {*emplite.__all__} == {
+        *expected.split(),
+        "DocumentLimits",
+        "MarkedDocument",
+        "__version__",
+    }
     assert InputError.__bases__ == (emplite.EmpLiteError, ValueError)
     assert issubclass(emplite.BundleError, emplite.EmpLiteError)
 

@@ -11,13 +11,13 @@ class ScoredWord:
     """Where the word starts in the text, in code points."""
     end: int
     form: str
-    """The word as the model read it: folded, with its letter case."""
+    """The word as the model read it: folded, with its letter case. Empty if it was hidden."""
     key: str
     """`form` in lower case, without accents."""
     tag: str | None
     """The Penn Treebank tag of its first token. A blank item of `words` has none."""
     known: bool
-    """Whether its first token is in the model's vocabulary."""
+    """False if its first token is missing from the model's vocabulary."""
     probability: float
     join: float | None
     """Of the readers who would mark this word or the next, the share who would mark both.

@@ -81,45 +81,47 @@ def _scored_text(
     scores: TokenScores,
 ) -> ScoredText:
     """Gather the tokens' values by word."""
+    whole = text if isinstance(text, str) else " ".join(text)
     tokens, (probabilities, joins) = tokenized.tokens, scores
     firsts = [slot.first for slot in tokenized.words]
     firsts.append(len(tokens))
     words = []
-    for slot, following in zip(tokenized.words, firsts[1:], strict=True):
-        first, stop = slot.first, slot.stop
-        if first + 1 == stop == following:  # most words, so they get the short way
-            form, key, punctuation = tokens[first], features[first].key, ""
+    for (start, end, first, stop, selectable), following in zip(
+        tokenized.words, firsts[1:], strict=True
+    ):
+        if first == stop:  # the model was not shown it
+            tag = "SYM" if whole[start:end].strip() else None
+            marks = "".join(tokens[stop:following])
+            words.append(ScoredWord(start, end, "", "", tag, True, 0.0, None, marks, False))
+            continue
+        token = features[first]
+        if first + 1 == following:  # most words: one token, and no punctuation after it
+            form, key, marks = tokens[first], token.key, ""
             probability, join = probabilities[first], joins[first]
         else:
-            form, punctuation = "".join(tokens[first:stop]), "".join(tokens[stop:following])
-            key = "".join([token.key for token in features[first:stop]])
-            probability = max(probabilities[first:stop], default=0.0)
-            join = min(joins[stop - 1 : following], default=NO_JOIN)
-        blank = first == stop
+            form, marks = "".join(tokens[first:stop]), "".join(tokens[stop:following])
+            key = "".join([part.key for part in features[first:stop]])
+            probability, join = max(probabilities[first:stop]), min(joins[stop - 1 : following])
+        given = None if join == NO_JOIN else join
         words.append(
             ScoredWord(
-                slot.start,
-                slot.end,
+                start,
+                end,
                 form,
                 key,
-                None if blank else tags[first],
-                not blank and features[first].known,
+                tags[first],
+                token.known,
                 probability,
-                None if join == NO_JOIN else join,
-                punctuation,
-                slot.selectable,
+                given,
+                marks,
+                selectable,
             )
         )
-    # Blank items at the end of `words` have no token, and belong to the last sentence.
+    # A word with no token, such as a list's number, belongs to the sentence that follows it.
     stops = [bisect_left(firsts, stop) for stop in sentence_stops(tokenized)[:-1]]
-    sentences = [range(start, stop) for start, stop in pairwise([0, *stops, len(words)])]
-    return ScoredText(
-        text if isinstance(text, str) else " ".join(text),
-        words,
-        list(filter(None, sentences)),
-        language_warnings(features),
-    )
+    sentences = [range(a, b) for a, b in pairwise([0, *stops, len(words)]) if a < b]
+    return ScoredText(whole, words, sentences, language_warnings(features))
 
 
 def _unknown_words(text: ScoredText) -> int:
-    return sum([not word.known for word in text.words if word.tag])
+    return sum([not word.known for word in text.words])
