@@ -1,7 +1,8 @@
 """Turn bytes into text: by their byte order mark, else by the charset named, else as UTF-8."""
 
 import codecs
-import encodings
+import encodings.aliases
+import pkgutil
 from typing import NamedTuple
 
 # UTF-32 comes first because its little-endian mark begins with UTF-16's.
@@ -19,8 +20,10 @@ _READ_AS = {
     "utf-16": "utf-16-le",
     "utf-32": "utf-32-le",
 }
+# Python keeps every name that it is asked to look up, and clients choose these names.
+_NAMES = {*encodings.aliases.aliases, *(m.name for m in pkgutil.iter_modules(encodings.__path__))}
 # Python counts these as text encodings too, but they are escaping schemes.
-_ESCAPES = frozenset({"idna", "punycode", "raw-unicode-escape", "unicode-escape", "utf-7"})
+_ESCAPES = {"charmap", "idna", "punycode", "raw-unicode-escape", "unicode-escape", "utf-7"}
 
 
 class Decoded(NamedTuple):
@@ -34,13 +37,14 @@ class Decoded(NamedTuple):
 
 def codec_for(charset: str) -> str | None:
     """Python's codec for a charset's name; None for an unknown one, or a transform such as zlib."""
-    try:
-        "".encode(charset)  # refuses what is not a text encoding
-    except (LookupError, ValueError):
-        # Python remembers every name that it failed to find, and clients choose these names.
-        vars(encodings)["_cache"].clear()
+    name = encodings.normalize_encoding(charset.lower())
+    if name not in _NAMES:
         return None
-    codec = codecs.lookup(charset).name
+    try:
+        "".encode(name)  # refuses what is not a text encoding
+    except (LookupError, UnicodeError):
+        return None
+    codec = codecs.lookup(name).name
     return None if codec in _ESCAPES else _READ_AS.get(codec, codec)
 
 

@@ -24,7 +24,7 @@ def test_without_a_mark_the_charset_decides_and_then_utf8():
 
 @pytest.mark.parametrize(
     "name",
-    ["zlib", "base64", "rot13", "punycode", "unicode_escape", "utf-7", "undefined", "a\0", ""],
+    ["zlib", "base64", "rot13", "punycode", "unicode_escape", "utf-7", "undefined", "x\0", ""],
 )
 def test_what_is_no_charset_is_refused(name):
     assert codec_for(name) is None
