@@ -15,7 +15,7 @@ def test_schemathesis_finds_no_fault(server, tmp_path):
     command = Path(sys.executable).with_name("schemathesis"), "run", f"{server.url}/openapi.json"
     options = ["--checks", checks, "--seed", "1", "--max-examples", "40", "--no-color"]
     output = run(*command, *options, "--phases", "examples,coverage,fuzzing", cwd=tmp_path)
-    assert "Tested: 6" in output
+    assert "Tested: 7" in output
 
 
 def test_every_example_works_when_it_is_tried_on_the_page(server):
@@ -33,6 +33,8 @@ def test_every_example_works_when_it_is_tried_on_the_page(server):
             block.get_by_role("button", name="Try it out").click()
             bodies = operation.get("requestBody", {}).get("content", {None: {}})
             for media_type, body in bodies.items():
+                if media_type == "application/octet-stream":
+                    continue  # it asks for a file, and has no example
                 if media_type:
                     block.get_by_label("Request content type").select_option(media_type)
                 for name in body.get("examples", [None]):

@@ -85,7 +85,9 @@ def test_head_gives_the_headers_of_get(client, path):
     assert client.post(path).headers["allow"] == "GET, HEAD"
 
 
-@pytest.mark.parametrize("path", ["/emphasize", "/emphasize/batch"])
+@pytest.mark.parametrize(
+    "path", ["/emphasize", "/emphasize/batch", "/emphasize/document?type=markdown"]
+)
 def test_the_key_guards_scoring(guarded, path):
     def post(value):
         return guarded.client.post(path, content="Sale", headers={"Authorization": value})

@@ -66,7 +66,6 @@ def test_bodies_as_clients_send_them(client, body, content_type, text):
         (b'{"top_m": ' + b"9" * 5000 + b"}", JSON, 400, "malformed_body", "number"),
         (b"secret caf\xe9", PLAIN, 400, "malformed_body", "charset"),
         (b"text=secret%E9", FORM, 400, "malformed_body", "percent"),
-        ("secret".encode("utf-16-le"), PLAIN, 400, "malformed_body", "UTF-16"),
         (b"secret", "text/html", 415, "unsupported_media_type", "Content-Type"),
         (b"secret", f"{PLAIN}; charset=zlib", 415, "unsupported_media_type", "charset"),
         (b"secret", f"{PLAIN}; charset=punycode", 415, "unsupported_media_type", "charset"),

@@ -20,7 +20,7 @@ from emplite.api.problems import HttpError
 from emplite.errors import InputError
 from emplite.options import Options
 from emplite.results import Notice
-from emplite.text.charsets import choose_encoding, codec_for
+from emplite.text.decoding import codec_for, decode
 
 OPTIONS = field_schemas(Options)
 
@@ -35,8 +35,8 @@ class BodyType(NamedTuple):
     codec: str | None
 
 
-@lru_cache(maxsize=32)
-def body_type(content_type: bytes) -> BodyType:
+def read_content_type(content_type: bytes) -> tuple[bytes, str | None]:
+    """The media type, and the codec of the charset if one is named."""
     header = Message()
     header["content-type"] = content_type.decode("latin-1")[:256]
     media_type = content_type.partition(b";")[0].strip().lower()
@@ -46,6 +46,12 @@ def body_type(content_type: bytes) -> BodyType:
         raise HttpError(
             "unsupported_media_type", "the Content-Type's charset is unknown; use UTF-8"
         )
+    return media_type, codec
+
+
+@lru_cache(maxsize=32)
+def body_type(content_type: bytes) -> BodyType:
+    media_type, codec = read_content_type(content_type)
     if media_type == b"application/json" or media_type.endswith(b"+json"):
         return BodyType("json", codec)
     if media_type in (b"application/x-www-form-urlencoded", b""):
@@ -77,9 +83,8 @@ def body_warnings(declared: BodyType, text: str) -> list[Notice]:
 
 
 def _body_fields(body: bytes, declared: BodyType, batch: bool) -> Fields:
-    encoding = choose_encoding(body, declared.codec)
     try:
-        text = body.decode(encoding)
+        text, codec, _ = decode(body, declared.codec)
     except UnicodeDecodeError as error:
         raise HttpError(
             "malformed_body",
@@ -96,7 +101,7 @@ def _body_fields(body: bytes, declared: BodyType, batch: bool) -> Fields:
             if members := _request_members(_parse_json(text)):
                 return json_fields(members, _BODY_FIELDS)
     if declared.kind == "form" and _FORM_WITH_TEXT.search(text):
-        return form_fields(text, encoding.removesuffix("-sig"), _BODY_FIELDS)
+        return form_fields(text, codec, _BODY_FIELDS)
     if batch:
         lines = _LINE_END.split(text)
         return {"texts": lines if lines[-1] else lines[:-1]}

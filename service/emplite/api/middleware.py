@@ -13,6 +13,7 @@ from starlette.requests import ClientDisconnect
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from emplite.api.files import MARKS_HEADER, WARNINGS_HEADER
 from emplite.api.logs import log_line, standard_error
 from emplite.api.metrics import Metrics
 from emplite.api.problems import HttpError, problem_response
@@ -20,7 +21,6 @@ from emplite.errors import InputError
 
 log = logging.getLogger(__name__)
 
-WARNINGS_HEADER = "EmpLite-Warnings"
 _SAFE_ID = re.compile(rb"[\w.:-]{1,64}")
 _CLIENT_LEFT = 499  # as nginx counts it
 
@@ -88,7 +88,7 @@ class Cors(CORSMiddleware):
             allow_origins=origins,
             allow_methods=["GET", "HEAD", "POST"],
             allow_headers=["*"],
-            expose_headers=["Retry-After", "X-Request-ID", WARNINGS_HEADER],
+            expose_headers=["Retry-After", "X-Request-ID", MARKS_HEADER, WARNINGS_HEADER],
             allow_private_network=True,  # a listed site may call a service on localhost
         )
 

@@ -6,7 +6,7 @@ from typing import Any, Self
 from pydantic import BaseModel, Field, TypeAdapter
 
 from emplite.api.fields import Schemas
-from emplite.api.problems import MEDIA_TYPE, STATUSES, Problem
+from emplite.api.problems import MEDIA_TYPE, Problem, codes_of
 from emplite.api.settings import Limits, Settings
 from emplite.model.bundle import MODEL_FILE, Bundle
 from emplite.options import Options
@@ -71,11 +71,18 @@ class Info(BaseModel):
         )
 
 
-def post(settings: Settings, *, query: Schemas, body: Schema) -> Schema:
-    """What a POST route takes."""
+def post(
+    settings: Settings, *, query: Schemas, body: Schema, required: Schema | None = None
+) -> Schema:
+    """What a POST route takes. `required` has an example of each parameter that must be given."""
+    parameters = {name: _parameter(name, schema) for name, schema in query.items()}
+    needed = [
+        parameters.pop(name) | {"required": True, "example": example}
+        for name, example in (required or {}).items()
+    ]
     return {
         "security": [{"key": []}] if settings.api_key else [],
-        "parameters": [_parameter(name, schema) for name, schema in query.items()],
+        "parameters": [*needed, *parameters.values()],
         "requestBody": {"required": True, "content": body},
     }
 
@@ -91,20 +98,28 @@ def text_body(shapes: Sequence[type], *, examples: Mapping[str, Schema], plain: 
     }
 
 
+def file_body(*, example: str) -> Schema:
+    return {
+        "text/plain": {"schema": {"type": "string"}, "example": example},
+        "application/octet-stream": {"schema": {"type": "string", "format": "binary"}},
+    }
+
+
 def answers(shape: type, **more: object) -> Responses:
     return {200: {"content": {"application/json": {"schema": _reference(shape), **more}}}}
 
 
-def answers_in(*media_types: str, **more: object) -> Responses:
-    return {
-        200: {"content": {each: {"schema": {"type": "string"}} for each in media_types}, **more}
-    }
+def answers_in(*media_types: str, headers: Mapping[str, str] | None = None) -> Responses:
+    """`headers` has the description of each."""
+    text = {"schema": {"type": "string"}}
+    described = {name: {"description": about, **text} for name, about in (headers or {}).items()}
+    return {200: {"content": dict.fromkeys(media_types, text), "headers": described}}
 
 
 def problems(*statuses: int) -> Responses:
     return {
         status: {
-            "description": ", ".join(f"`{code}`" for code in STATUSES if STATUSES[code] == status),
+            "description": ", ".join(f"`{code}`" for code in codes_of(status)),
             "content": {MEDIA_TYPE: {"schema": _reference(Problem)}},
         }
         for status in statuses

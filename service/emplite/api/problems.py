@@ -47,6 +47,11 @@ class Problem(BaseModel):
     detail: str = Field(description="The cause, for people. It never quotes the text.")
 
 
+def codes_of(status: int) -> list[str]:
+    codes = [code for code in STATUSES if STATUSES[code] == status]
+    return [*codes, "document_too_large"] if status == 413 else codes
+
+
 def problem_json(code: str, detail: str, *, status: int | None = None) -> bytes:
     status = status or STATUSES[code]
     title = HTTPStatus(status).phrase

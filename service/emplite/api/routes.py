@@ -9,10 +9,12 @@ from prometheus_client import CONTENT_TYPE_LATEST
 from emplite.api import openapi
 from emplite.api.bodies import OPTIONS
 from emplite.api.exchange import Exchange, Reply
+from emplite.api.files import DOCUMENT_OPTIONS, MARKS_HEADER, WARNINGS_HEADER
 from emplite.api.openapi import BatchRequest, BatchResponse, Info, Status, TextRequest, WordsRequest
 from emplite.api.pages import pages
 from emplite.api.problems import HttpError
 from emplite.api.service import Service
+from emplite.documents import DOCUMENT_TYPES
 from emplite.results import Result
 
 _SALE = "Don't miss our winter sale!"
@@ -72,6 +74,29 @@ def add_routes(app: FastAPI, service: Service) -> None:
     async def emphasize_batch(exchange: Exchange) -> Reply:
         """Options may stand in the body or in the query string."""
         return await service.score(exchange, batch=True)
+
+    @app.post(
+        "/emphasize/document",
+        operation_id="emphasize_document",
+        summary="Mark a whole file",
+        responses=openapi.answers_in(
+            *(each.media_type for each in DOCUMENT_TYPES.values()),
+            headers={
+                MARKS_HEADER: "How many spans were emphasised.",
+                WARNINGS_HEADER: "If there are any: a JSON list of `code` and `message`.",
+            },
+        )
+        | post_problems,
+        openapi_extra=openapi.post(
+            settings,
+            query=DOCUMENT_OPTIONS,
+            required={"type": "srt"},
+            body=openapi.file_body(example=f"1\n00:00:01,000 --> 00:00:03,000\n{_SALE}\n"),
+        ),
+    )
+    async def emphasize_document(exchange: Exchange) -> Reply:
+        """The body is the file itself, and the answer is that file with its emphasis."""
+        return await service.mark(exchange)
 
     @app.get("/healthz", summary="Liveness", responses=openapi.answers(Status))
     async def healthz(exchange: Exchange) -> Reply:

@@ -6,11 +6,14 @@ import hmac
 from emplite.api.answers import Answerer, Job, TextWork
 from emplite.api.bodies import body_type
 from emplite.api.exchange import Exchange, Reply
+from emplite.api.files import DocumentWork, document_reply, read_options
 from emplite.api.metrics import Metrics
 from emplite.api.problems import HttpError
 from emplite.api.scheduler import SMALL_JOB_BYTES, Backlog, LargeJobs, SmallJobs
 from emplite.api.settings import Settings
+from emplite.documents import mark_document, peak_memory
 from emplite.emphasizer import Emphasizer
+from emplite.errors import InputError
 
 
 class Service:
@@ -44,6 +47,25 @@ class Service:
             return Reply(pieces, rest=rest)
         finally:
             backlog.remove(size)
+
+    async def mark(self, exchange: Exchange) -> Reply:
+        """Documents stay out of the backlog, where one would leave no room for any long text."""
+        self._authorize(exchange)
+        options, limits = read_options(exchange), self.settings
+
+        def check_size(size: int) -> None:
+            try:
+                limits.check_size(options.type, size)
+            except InputError as error:
+                raise HttpError(error.code, str(error), status=413) from None
+            exchange.hold.check(peak_memory(options.type, size))
+
+        body = await exchange.read_body(limits, check_size)
+        steps = mark_document(body, options, self.emphasizer.scorer, limits)
+        work = DocumentWork(steps, peak_memory(options.type, len(body)))
+        exchange.hold.resize(work.memory_needed)
+        await self._large_jobs.run(work, exchange)
+        return document_reply(work.marked)
 
     def _authorize(self, exchange: Exchange) -> None:
         if not self._key_digest:

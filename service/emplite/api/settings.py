@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError, field_validator
+from pydantic import ConfigDict, Field, SecretStr, ValidationError, field_validator
 
+from emplite.documents import DocumentLimits
 from emplite.errors import EmpLiteError
 from emplite.options import MAX_TEXT_CHARS
 
@@ -19,7 +20,7 @@ class SettingsError(EmpLiteError):
     """A flag or a variable has a bad value."""
 
 
-class Limits(BaseModel):
+class Limits(DocumentLimits):
     max_body_bytes: _Size = Field(default=1_048_576, description="largest request body")
     max_text_chars: _Size = Field(default=MAX_TEXT_CHARS, description="longest text")
     max_batch_texts: _Size = Field(default=256, description="most texts in a batch")

@@ -10,7 +10,7 @@ from emplite.cli.selection_flags import Commands
 def add_command(commands: Commands) -> None:
     parser = commands.add_parser("serve", help="run the HTTP service", allow_abbrev=False)
     parser.set_defaults(run=_serve)
-    first = ("host", "port", "workers", "model")
+    first = ("host", "port", "workers", "model", "api_key", "cors_origins")
     for name in dict.fromkeys([*first, *Settings.model_fields]):
         field = Settings.model_fields[name]
         default = f"; default {field.default}" if field.default else ""
