@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import sys
 from pathlib import Path
@@ -9,6 +10,7 @@ from pathlib import Path
 import psutil
 import pytest
 from benchmarks.processes import ROOT, Server, free_port
+from tests.service.documents import samples
 from tests.support import run, tool, unavailable
 
 BUILDAH = ("buildah", "--storage-driver", "vfs")
@@ -20,6 +22,17 @@ def assert_serves(server):
     assert server.metric("emplite_requests_total", route="/emphasize", status="200") == 1
     for path in ("/", "/docs", "/static/swagger-ui-bundle.js"):
         assert server.client.get(path).status_code == 200
+    for query, content in {
+        "srt": samples.subtitles(1)[0],
+        "whisper&to=vtt": samples.transcript(1),
+        "whisper&to=ass": samples.transcript(1),
+        "pptx": samples.deck(1),
+        "markdown": samples.markdown(1),
+        "html": samples.html(1),
+        "csv&column=Headline": samples.csv(1),
+    }.items():
+        marked = server.client.post(f"/emphasize/document?type={query}", content=content)
+        assert int(marked.raise_for_status().headers["emplite-marks"]) > 0
 
 
 def test_the_wheel_serves_outside_the_checkout(tmp_path):
@@ -52,7 +65,7 @@ def container():
     run(*BUILDAH, "rmi", "emplite-test")
 
 
-def test_the_image_serves_without_root_or_writes_and_stops_cleanly(container, capsys):
+def test_the_image_serves_without_root_or_writes_and_stops_cleanly(container):
     config = json.loads(run(*BUILDAH, "inspect", container))["Docker"]["config"]
     root, port = Path(run(*BUILDAH, "mount", container).strip()), free_port()
     settings = [f"--env=EMPLITE_PORT={port}", "--env=EMPLITE_HOST=127.0.0.1"]
@@ -69,5 +82,5 @@ def test_the_image_serves_without_root_or_writes_and_stops_cleanly(container, ca
     assert run("find", root, "-uid", "10001") == ""  # so a read-only root file system will do
     assert not [*root.glob("usr/bin/gcc*"), *root.glob("opt/emplite/lib/*/site-packages/torch")]
     megabytes = int(run("du", "-sb", root / "opt" / "emplite").split()[0]) / 1e6
-    with capsys.disabled():
-        print(f"\nThe image adds {megabytes:.0f} MB to its base.")
+    promised = re.search(r"adds under (\d+) MB", (ROOT / "docs" / "operations.md").read_text())
+    assert megabytes < int(promised[1])

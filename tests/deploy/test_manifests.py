@@ -32,6 +32,13 @@ def test_compose_accepts_the_file_and_it_opens_nothing_to_the_network():
     assert all((ROOT / mount["source"]).exists() for mount in mounts if mount["type"] == "bind")
 
 
+def test_grafana_makes_no_calls_home():
+    settings = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]["grafana"]
+    off = "REPORTING_ENABLED", "CHECK_FOR_UPDATES", "CHECK_FOR_PLUGIN_UPDATES"
+    assert {settings["environment"][f"GF_ANALYTICS_{name}"] for name in off} == {"false"}
+    assert settings["environment"]["GF_PLUGINS_PREINSTALL_DISABLED"] == "true"
+
+
 def test_promtool_accepts_the_configuration_and_the_alerts_fire():
     folder = ROOT / "deploy" / "prometheus"
     assert "SUCCESS" in run(tool("promtool"), "check", "config", folder / "prometheus.yml")

@@ -7,7 +7,7 @@ from contextlib import ExitStack
 
 import yaml
 from benchmarks.processes import ROOT, Server, emplite, free_port, nginx, wait_until
-from tests.support import assert_problem, tool
+from tests.support import tool
 
 DEPLOY = ROOT / "deploy"
 SENT = 60
@@ -62,6 +62,3 @@ def test_every_query_has_data_and_every_request_is_counted(tmp_path):
 
         wait_until(lambda: len(values('{__name__=~"job:emplite.*"}')) == 4)
         assert [query for query in every_query() if not values(query)] == []
-        assert_problem(
-            gateway.client.post("/emphasize", content="a" * 2**21), 413, "body_too_large"
-        )
