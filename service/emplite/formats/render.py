@@ -2,33 +2,41 @@
 
 import html
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from emplite.formats.markdown import to_markdown
+from emplite.formats import chat
+from emplite.formats.markdown import has_syntax_in_placeholder, to_markdown
 from emplite.options import Options
 from emplite.results import Notice
 from emplite.selection.spans import Mark
 
 _STRONG_FROM = 0.6
+_SSML_ATTRIBUTES = 'version="1.1" xmlns="http://www.w3.org/2001/10/synthesis" xml:lang="en-US"'
 _TRIMMED_LINE = re.compile(r"\S(?:[^\n\r\x0b\x0c\x1c-\x1e\x85\u2028\u2029]*\S)?")
 _FORBIDDEN_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-_CHAT_SYNTAX = re.compile(r"\*|(?<!\w)([_~`])(?=\S)[^_~`\n]++\1")
+_CHAT_SYNTAX = re.compile(r"\*|(?<!\w)([_~`])(?=\S)[^_~`\n]+\1")
 _STRIPPED_CONTROL = "[\x0b\x1c-\x1f\x85]"
+_XML_LOSS = _FORBIDDEN_IN_XML, "Control characters that XML forbids became spaces."
 _LOSSES = {
     "html": (re.compile("\0"), "HTML cannot carry the NUL character."),
     "markdown": (
-        re.compile(rf"\0|\A{_STRIPPED_CONTROL}|{_STRIPPED_CONTROL}\Z"),
-        "Markdown cannot carry NUL, nor a control character at the text's start or end.",
+        re.compile(rf"\0|^{_STRIPPED_CONTROL}|{_STRIPPED_CONTROL}$", re.MULTILINE),
+        "Markdown cannot carry NUL, nor a control character at a line's start or end.",
     ),
-    "ssml": (_FORBIDDEN_IN_XML, "Control characters that XML forbids became spaces."),
+    "xml": _XML_LOSS,
+    "ssml": _XML_LOSS,
+    "ssml_document": _XML_LOSS,
     "whatsapp": (_CHAT_SYNTAX, "WhatsApp cannot escape the text's own *, _, ~ or `."),
     "slack": (_CHAT_SYNTAX, "Slack cannot escape the text's own *, _, ~ or `."),
 }
+_UNESCAPED_PLACEHOLDER = "A placeholder holds Markdown syntax: fill it in before you render."
 
 
 def render(text: str, marks: Sequence[Mark], options: Options) -> str | None:
+    """The text with its marks in the format or the markers of `options`, if they ask for any."""
     if markers := options.markers:
-        return _wrap(text, marks, str, lambda _: markers)
+        escape = {None: _unchanged, "html": _escape_html, "xml": _escape_xml}[options.escape]
+        return _wrap(text, marks, escape, lambda _: markers)
     if options.format is None:
         return None
     marks = list(_trimmed(text, marks))
@@ -37,23 +45,28 @@ def render(text: str, marks: Sequence[Mark], options: Options) -> str | None:
             return to_markdown(text, [(mark.start, mark.end) for mark in marks])
         case "html":
             return _wrap(text, marks, _escape_html, lambda _: ("<strong>", "</strong>"))
-        case "ssml":
-            return f"<speak>{_wrap(text, marks, _escape_xml, _emphasis_tags)}</speak>"
-        case "whatsapp":
-            return _wrap(text, marks, str, lambda _: ("*", "*"))
-        case "slack":
-            return _wrap(text, marks, _escape_angles, lambda _: ("*", "*"))
+        case "ssml" | "ssml_document":
+            opening = "<speak>" if options.format == "ssml" else f"<speak {_SSML_ATTRIBUTES}>"
+            return f"{opening}{_wrap(text, marks, _escape_xml, _emphasis_tags)}</speak>"
+        case "whatsapp" | "slack":
+            escape = chat.escape_for_slack if options.format == "slack" else _unchanged
+            return _wrap(text, chat.renderable(text, marks), escape, lambda _: ("*", "*"))
 
 
 def format_warnings(text: str, options: Options) -> list[Notice]:
-    if options.format is None:
+    """Say so where a reader of the markup would not get the text back."""
+    if not (name := options.format or options.escape):
         return []
-    pattern, message = _LOSSES[options.format]
-    return [Notice("lossy_format", message)] if pattern.search(text) else []
+    pattern, message = _LOSSES[name]
+    if pattern.search(text):
+        return [Notice("lossy_format", message)]
+    if name == "markdown" and has_syntax_in_placeholder(text):
+        return [Notice("lossy_format", _UNESCAPED_PLACEHOLDER)]
+    return []
 
 
 def _trimmed(text: str, marks: Sequence[Mark]) -> Iterator[Mark]:
-    """An item of `words` can hold spaces and line breaks, which markers must not touch or span."""
+    """Markers must not touch a space or span a line break, and a mark can hold both."""
     for mark in marks:
         for line in _TRIMMED_LINE.finditer(text, mark.start, mark.end):
             yield Mark(line.start(), line.end(), mark.probability)
@@ -61,7 +74,7 @@ def _trimmed(text: str, marks: Sequence[Mark]) -> Iterator[Mark]:
 
 def _wrap(
     text: str,
-    marks: Sequence[Mark],
+    marks: Iterable[Mark],
     escape: Callable[[str], str],
     markers: Callable[[Mark], tuple[str, str]],
 ) -> str:
@@ -75,8 +88,8 @@ def _wrap(
     return "".join(pieces) + escape(text[position:])
 
 
-def _escape_angles(text: str) -> str:
-    return html.escape(text, quote=False)
+def _unchanged(text: str) -> str:
+    return text
 
 
 def _escape_html(text: str) -> str:
@@ -85,7 +98,7 @@ def _escape_html(text: str) -> str:
 
 
 def _escape_xml(text: str) -> str:
-    return _FORBIDDEN_IN_XML.sub(" ", _escape_angles(text)).replace("\r", "&#13;")
+    return _FORBIDDEN_IN_XML.sub(" ", html.escape(text, quote=False)).replace("\r", "&#13;")
 
 
 def _emphasis_tags(mark: Mark) -> tuple[str, str]:

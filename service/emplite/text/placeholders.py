@@ -10,9 +10,6 @@ VALUE = "ª"
 SILENT = "\x01"
 """Stands for one that no reader will see as words. The model is not shown it."""
 
-CHAT_CODE = r"<(?:[@#!]|[at]?:|https?:|mailto:)[^\s<>][^<>\n]{0,999}>"
-"""A mention, link, date or emoji as Slack and Discord write it."""
-
 _NAME = r"[A-Za-z_]\w{0,63}"
 _MARKUP = (
     r"</?[A-Za-z][\w.-]{0,31}(?: [^<>=\n]{1,99}=[^<>\n]{1,999})? ?/?>",  # an HTML tag
@@ -31,7 +28,8 @@ _FIELDS = (
     r"(?<![\d%])%%?[A-Za-z_]\w{1,63}%%?",  # %NAME%
     r"(?<![\d%])%(?:\d{1,2}\$|\([\w.]{1,64}\))?[-+#,]?\d{0,3}(?:\.\d{1,2})?l{0,2}[sdifuxXcegr@]",
     r"(?<![\d%])%\d{1,2}",
-    CHAT_CODE,
+    # Mentions, links, dates and emoji as Slack and Discord write them.
+    r"<(?:[@#!]|[at]?:|https?:|mailto:)[^\s<>][^<>\n]{0,999}>",
 )
 _OPENING = r"[{<\[%$#*:\\]"
 _ANY_OPENING = re.compile(_OPENING)

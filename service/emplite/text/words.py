@@ -37,17 +37,17 @@ _NO_VOWEL = rf"[b-df-hj-np-tv-xz]{{1,5}}{_END}"
 
 _LABEL = r"[\p{L}\p{N}][\p{L}\p{N}-]{0,62}"
 # Punctuation belongs to a URL only when more of the URL follows it, and brackets only in pairs.
-_URL_TAIL = (
+URL_TAIL = (
     rf"(?:[.,;:!?'*]{{0,32}}"
     rf'(?:[{_IN_WORD}/#%&=+@$~^|\\-]|\([^()<>"]{{0,99}}\)|\[[^\[\]<>"]{{0,99}}\]))+'
 )
 _LINK = "|".join(
     [
-        rf"(?:[a-z]{{2,12}}://|www\.|mailto:){_URL_TAIL}",
+        rf"(?:[a-z]{{2,12}}://|www\.|mailto:){URL_TAIL}",
         rf"(?=[^@]{{1,64}}@)[{_IN_WORD}][{_IN_WORD}%+'-]*(?:\.[{_IN_WORD}%+'-]+)*"
         rf"@(?:{_LABEL}\.){{1,6}}\p{{L}}{{2,24}}{_END}",
         rf"(?:{_LABEL}\.){{1,5}}(?:{_any_of(DOMAINS)}|[a-z]{{2,8}}(?=/)){_END}"
-        rf"(?:(?=/|:\d|[?#][{_IN_WORD}]){_URL_TAIL})?",
+        rf"(?:(?=/|:\d|[?#][{_IN_WORD}]){URL_TAIL})?",
     ]
 )
 _MENTION = rf"(?<![{_IN_WORD}%])@[\p{{L}}_][{_IN_WORD}]*(?:['.-][{_IN_WORD}]+)*"

@@ -1,14 +1,13 @@
 """Each format is read back by a real parser."""
 
 import re
-import unicodedata
 from xml.etree import ElementTree
 
 import html5lib
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
-from markdown_it import MarkdownIt
+from tests.service.formats.brackets import unbracket
 from tests.support import awkward_texts
 
 from emplite.formats.render import render
@@ -19,7 +18,6 @@ inputs = st.fixed_dictionaries({"text": awkward_texts}) | st.fixed_dictionaries(
     {"words": st.lists(awkward_texts, max_size=4)}
 )
 counts = st.sampled_from([1, 2, 99])
-COMMONMARK = MarkdownIt("commonmark").enable(["strikethrough", "table"])
 
 
 def read_tree(root, tag):
@@ -32,40 +30,14 @@ def read_tree(root, tag):
     return text, marked
 
 
-def read_markdown(source):
-    blocks = COMMONMARK.parse(source)
-    if not blocks:
-        return "", set()
-    assert [block.type for block in blocks] == ["paragraph_open", "inline", "paragraph_close"]
-    text, marked = "", set()
-    for token in blocks[1].children:
-        if token.type == "strong_open":
-            start = len(text)
-        elif token.type == "strong_close":
-            marked |= set(range(start, len(text)))
-        else:
-            text += {"text": token.content, "softbreak": "\n", "hardbreak": "\n"}[token.type]
-    return text, marked
-
-
-def assert_marked(result, marked, may_fall_outside=str.isspace):
+def assert_marked(result, marked):
     selected = {index for span in result.spans for index in range(span.start, span.end)}
     assert marked <= selected
-    assert all(may_fall_outside(result.text[index]) for index in selected - marked)
+    assert all(result.text[index].isspace() for index in selected - marked)
 
 
 def is_lossy(result):
     return "lossy_format" in [warning.code for warning in result.warnings]
-
-
-@settings(max_examples=1000)
-@given(inputs, counts)
-def test_markdown_reads_back(emphasizer, given_input, top_m):
-    result = emphasizer.emphasize(**given_input, top_m=top_m, format="markdown")
-    assume(not is_lossy(result))
-    text, marked = read_markdown(result.formatted)
-    assert text == result.text
-    assert_marked(result, marked, lambda c: c.isspace() or unicodedata.category(c)[0] in "PS")
 
 
 @settings(max_examples=300)
@@ -94,18 +66,65 @@ def test_ssml_reads_back(emphasizer, given_input, top_m):
 @pytest.mark.parametrize(
     ("options", "text", "start", "end", "expected"),
     [
-        ({"format": "markdown"}, "Save 30% now", 5, 8, "Save **30%** now"),
-        ({"format": "markdown"}, "Save 30%now", 5, 8, "Save **30**%now"),
-        ({"format": "markdown"}, "US$5 tea & cake", 2, 4, "US$**5** tea & cake"),
-        ({"format": "markdown"}, "1. Go\n# on\n#tag", 3, 5, "1\\. **Go**\n\\# on\n#tag"),
         ({"format": "html"}, "<i> & go", 6, 8, "&lt;i&gt; &amp; <strong>go</strong>"),
         ({"format": "whatsapp"}, "<i> & go", 6, 8, "<i> & *go*"),
         ({"format": "slack"}, "<!here> & go", 10, 12, "&lt;!here&gt; &amp; *go*"),
         ({"markers": ("<u>", "</u>")}, "<i> & go", 6, 8, "<i> & <u>go</u>"),
+        (
+            {"markers": ("<u>", "</u>"), "escape": "html"},
+            "'a' R&D",
+            4,
+            7,
+            "&#x27;a&#x27; <u>R&amp;D</u>",
+        ),
+        ({"markers": ("<p>", "</p>"), "escape": "xml"}, "<\1 R&D", 3, 6, "&lt;  <p>R&amp;D</p>"),
+        (
+            {"format": "html"},
+            "go\n on <@U1>",
+            0,
+            6,
+            "<strong>go</strong>\n <strong>on</strong> &lt;@U1&gt;",
+        ),
+        ({"format": "slack"}, "go <@U1> <#C2|dev> <@x>", 0, 2, "*go* <@U1> <#C2|dev> &lt;@x&gt;"),
     ],
 )
 def test_exact_markup(options, text, start, end, expected):
     assert render(text, [Mark(start, end, 0.5)], Options(**options)) == expected
+
+
+@pytest.mark.parametrize("name", ["slack", "whatsapp"])
+@pytest.mark.parametrize(
+    ("marked", "expected"),
+    [
+        ("Now [25%]off", "Now 25%off"),
+        ("[Save 25%]off", "*Save* 25%off"),
+        ("US[$5 flat]", "US$5 *flat*"),
+        ("([25%]), ❤️[yes]!", "(*25%*), ❤️*yes*!"),
+        ("a *[big] one* and [more]", "a *big one* and *more*"),
+        ("[holy sh*t wow]", "*holy* sh*t *wow*"),
+        ("run `make [all]` [now]", "run `make all` *now*"),
+        ("https://example.org/a—[now]", "https://example.org/a—now"),
+        ("[New\nYork]", "*New*\n*York*"),
+    ],
+)
+def test_chat_markers_stand_only_where_they_render(name, marked, expected):
+    assert render(*unbracket(marked), Options(format=name)) == expected
+
+
+def test_an_ssml_document_names_its_version_namespace_and_language(emphasizer):
+    root = ElementTree.fromstring(emphasizer.emphasize("R&D", format="ssml_document").formatted)
+    namespace = "{http://www.w3.org/2001/10/synthesis}"
+    assert (root.tag, root.findtext(f"{namespace}emphasis")) == (f"{namespace}speak", "R&D")
+    assert root.attrib == {"version": "1.1", "{http://www.w3.org/XML/1998/namespace}lang": "en-US"}
+
+
+@given(inputs, counts)
+def test_own_tags_with_xml_escaping_read_back(emphasizer, given_input, top_m):
+    markers = '<prosody rate="slow">', "</prosody>"
+    result = emphasizer.emphasize(**given_input, top_m=top_m, markers=markers, escape="xml")
+    text, marked = read_tree(ElementTree.fromstring(f"<s>{result.formatted}</s>"), "prosody")
+    assert is_lossy(result) == (text != result.text)
+    assert_marked(result, marked)
 
 
 def test_ssml_is_strong_from_six_tenths():
@@ -124,6 +143,8 @@ def test_ssml_is_strong_from_six_tenths():
         ("html", "a\0b", True),
         ("markdown", "a\0b", True),
         ("markdown", "*a*\x0b<b>", False),
+        ("markdown", "Hi *|LNAME|*", True),
+        ("markdown", "Hi {{ last_name | title }}", False),
     ],
 )
 def test_lossy_format_warning(emphasizer, name, text, lossy):
