@@ -17,12 +17,13 @@ from emplite.selection.phrases import Phrase, find_phrases
 
 _CHARS_AT_ONCE = 4000
 _SEGMENTS_AT_ONCE = 200
-# Speech is scored about a minute at a time, or a sentence at a time where `top_m` counts.
-_SPEECH_CHARS, _SPEECH_CHARS_WITH_COUNT = (1000, 3000), (1, 200)
+# Joined segments are scored together until there are enough characters and a sentence ends, or
+# until there are too many. `top_m` counts within one sentence of speech, or one bullet.
+_PASSAGE_CHARS, _PASSAGE_CHARS_WITH_TOP_M = (1000, 3000), (1, 200)
 _PIECE = re.compile(r".{1,4000}\Z|.{2000,4000}[.!?]\s|.{2000,4000}\s|.{4000}", re.DOTALL)
 _SENTENCE_END = re.compile(r"[.!?][\"'’”)]*\s*\Z")
 _WORD = re.compile(r"\w\S*")
-_LEAST_PARAGRAPH_WORDS = 4
+_LEAST_PARAGRAPH_WORDS = 3
 
 
 class Groups(NamedTuple):
@@ -87,7 +88,7 @@ def emphasize(document: Document, scorer: Scorer) -> Generator[float, None, byte
 
 
 def _passages(document: Document) -> Iterator[_Passage | None]:
-    sizes = _SPEECH_CHARS_WITH_COUNT if document.options.top_m else _SPEECH_CHARS
+    sizes = _PASSAGE_CHARS_WITH_TOP_M if document.options.top_m else _PASSAGE_CHARS
     passage = None
     for segment in document.read():
         if segment is not None:
@@ -113,7 +114,9 @@ def _mark(batch: Sequence[_Passage], document: Document, scorer: Scorer) -> Iter
     _select(pieces, document, scorer)
     for passage in batch:
         for offset, segment in passage.segments:
-            spans = [] if _is_label(segment, document) else _within(passage.spans, offset, segment)
+            spans = _within(passage.spans, offset, segment)
+            if document.holds == "paragraphs" and not _gives_contrast(spans, segment.text):
+                spans = []
             spans += _within(passage.required, offset, segment)
             document.mark(segment, sorted(spans, key=lambda span: span.start))
         yield document.progress
@@ -133,21 +136,14 @@ def _select(
             document.warn("not_english", "Text that does not seem to be English was left alone.")
             continue
         marks = select(scored, options, part_of_longer_text=is_part).marks
-        spans = [Span(mark.start + shift, mark.end + shift, mark.probability) for mark in marks]
-        # A paragraph that is bold from end to end stresses nothing, and looks like a heading.
-        if document.holds != "paragraphs" or not _covers_all(scored, marks):
-            passage.spans += spans
+        passage.spans += [Span(m.start + shift, m.end + shift, m.probability) for m in marks]
 
 
-def _covers_all(scored: ScoredText, marks: Sequence[tuple[int, int, float]]) -> bool:
-    return bool(marks) and marks[0][:2] == (scored.words[0].start, scored.words[-1].end)
-
-
-def _is_label(segment: Segment, document: Document) -> bool:
-    """A few words, as on a button or in a diagram, are taken in at a glance."""
-    if document.holds != "paragraphs":
+def _gives_contrast(spans: Sequence[Span], text: str) -> bool:
+    """A label is taken in at a glance, and a paragraph that is all bold looks like a heading."""
+    if not spans or len(_WORD.findall(text.replace(PLACEHOLDER, ""))) < _LEAST_PARAGRAPH_WORDS:
         return False
-    return len(_WORD.findall(segment.text.replace(PLACEHOLDER, ""))) < _LEAST_PARAGRAPH_WORDS
+    return bool(_WORD.search(text[: spans[0].start] + text[spans[0].end :]))
 
 
 def _span(scored: ScoredText, phrase: Phrase, shift: int = 0) -> Span:

@@ -10,6 +10,8 @@ from emplite.documents.errors import too_large
 MAX_SEGMENT_CHARS = 100_000
 PLACEHOLDER = "{{x}}"
 """What the model reads in the place of code or a template tag: a word that it cannot select."""
+SENTENCE_BREAK = "\n\n"
+"""A joint that no sentence runs across. Segments so joined share their emphasis: the best win."""
 
 _NOWHERE = -1
 _REFERENCE_OR_LINE_END = re.compile(r"(&#?\w{1,32};)|[\r\n]\s*")
@@ -105,6 +107,9 @@ class Segment:
     def letter_styles(self, start: int = 0, end: int | None = None) -> set[Style]:
         pairs = zip(self.text[start:end], self.styles[start:end], strict=True)
         return {style for character, style in pairs if character.isalnum()}
+
+    def has_bold(self) -> bool:
+        return any(style.bold for style in self.letter_styles())
 
     def allows(self, span: Span, *, on_bold: bool = False) -> bool:
         """A span is marked whole or not at all. A link stands out already, so it is quiet too."""

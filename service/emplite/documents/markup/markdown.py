@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 from itertools import groupby, islice, pairwise
+from typing import NamedTuple
 
 from markdown_it import MarkdownIt
 
 from emplite.documents.errors import too_large
 from emplite.documents.markup.markdown_inline import MarkdownText
 from emplite.documents.markup.templates import between
-from emplite.documents.segment import Segment
+from emplite.documents.segment import SENTENCE_BREAK, Segment
 
 _LINES_AT_ONCE = 250
 _MAX_BLOCK_LINES = 16_000
@@ -39,6 +40,14 @@ _RAW_BLOCK = re.compile(
 _DIRECTIVE_LINE = re.compile(r"[\s>]*(?::::|!!!|\?\?\?|\[![A-Za-z]+\])")
 _TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[\s>|:-]++")
 _CELL = re.compile(r"(?:\\.|[^|\\\r\n])++")
+_Line = tuple[int, int]
+
+
+class _Paragraph(NamedTuple):
+    lines: list[_Line]
+    """Where each line starts and ends. The parser takes a table for a paragraph too."""
+    is_nested: bool
+    """Whether it is in a list or a quotation."""
 
 
 class Markdown(MarkdownText):
@@ -46,22 +55,30 @@ class Markdown(MarkdownText):
         front_matter = _FRONT_MATTER.match(self.source)
         position = front_matter.end() if front_matter else 0
         raw_blocks = _RAW_BLOCK.finditer(self.source, position)
-        raw = next(raw_blocks, None)
-        for lines in self._paragraphs(position):
-            while lines and raw and raw.end() <= lines[0][0]:
-                raw = next(raw_blocks, None)
-            if lines and not (raw and raw.start() < lines[-1][1]):
-                yield from self._prose(lines)
+        raw, was_nested = next(raw_blocks, None), False
+        for paragraph in self._paragraphs(position):
             yield None
+            if paragraph is None:
+                continue
+            lines, is_nested = paragraph
+            while raw and raw.end() <= lines[0][0]:
+                raw = next(raw_blocks, None)
+            if raw and raw.start() < lines[-1][1]:
+                continue
+            for start, end in _prose(self.source, lines):
+                segment = self.paragraph(start, end)
+                segment.joint = SENTENCE_BREAK if is_nested and was_nested else ""
+                was_nested = is_nested
+                yield segment
 
-    def _paragraphs(self, position: int) -> Iterator[list[tuple[int, int]]]:
-        """Where each paragraph's lines are. The file is parsed in windows, to keep steps short."""
+    def _paragraphs(self, position: int) -> Iterator[_Paragraph | None]:
+        """The file is parsed in windows, to keep the steps short and the tokens few."""
         size = _LINES_AT_ONCE
         while lines := [m.span() for m in islice(_LINE.finditer(self.source, position), size)]:
             tokens = _PARSER.parse(self.source[position : lines[-1][1]])
             stop = len(lines)
             if lines[-1][1] < len(self.source):  # the last block may go on, so it is parsed again
-                outer = [t for t in tokens if t.level == (t.type == "list_item_open")]
+                outer = [t for t in tokens if t.level == (1 if t.type == "list_item_open" else 0)]
                 stop = max((token.map[0] for token in outer if token.map), default=stop)
             for opening, token in pairwise(tokens):
                 if opening.type == "paragraph_open" and token.map and token.map[0] < stop:
@@ -69,26 +86,22 @@ class Markdown(MarkdownText):
                     # What the first line has beyond the content is list and quote markers.
                     content = token.content.partition("\n")[0].rstrip()
                     start += len(self.source[start:end].rstrip()) - len(content)
-                    yield [(start, end), *rest]
+                    yield _Paragraph([(start, end), *rest], is_nested=opening.level > 0)
             if not stop and size >= _MAX_BLOCK_LINES:
                 raise too_large(f"a block is over the limit of {_MAX_BLOCK_LINES:,} lines")
             position, size = (lines[stop - 1][1], _LINES_AT_ONCE) if stop else (position, 4 * size)
             self.reached(position)
-            yield []
+            yield None
 
-    def _prose(self, lines: list[tuple[int, int]]) -> Iterator[Segment]:
-        source = self.source
-        rule = next(
-            (i for i, line in enumerate(lines) if i and _TABLE_RULE.fullmatch(source, *line)), None
-        )
-        text, rows = (lines[: rule - 1], lines[rule + 1 :]) if rule else (lines, [])
-        for is_directive, group in groupby(
-            text, lambda line: bool(_DIRECTIVE_LINE.match(source, *line))
-        ):
-            if not is_directive:
-                run = list(group)
-                yield self.paragraph(run[0][0], run[-1][1])
-        for row in rows:
-            for cell in _CELL.finditer(source, *row):
-                if cell[0].strip("> \t"):
-                    yield self.paragraph(*cell.span())
+
+def _prose(source: str, lines: list[_Line]) -> Iterator[tuple[int, int]]:
+    """The text of a paragraph without its directives, and then the cells below a table's header."""
+    rules = (i for i, line in enumerate(lines) if i and _TABLE_RULE.fullmatch(source, *line))
+    rule = next(rules, None)
+    text, rows = (lines[: rule - 1], lines[rule + 1 :]) if rule else (lines, [])
+    for is_text, group in groupby(text, lambda line: not _DIRECTIVE_LINE.match(source, *line)):
+        if is_text:
+            run = list(group)
+            yield run[0][0], run[-1][1]
+    for row in rows:
+        yield from (cell.span() for cell in _CELL.finditer(source, *row) if cell[0].strip("> \t"))

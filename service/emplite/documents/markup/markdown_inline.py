@@ -4,9 +4,9 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from emplite.documents.markup.html import BOLD, CODE
-from emplite.documents.markup.templates import TEMPLATE_TAG
-from emplite.documents.segment import PLACEHOLDER, Place, Segment, Span, Style
+from emplite.documents.markup.html_elements import BOLD, CODE
+from emplite.documents.markup.templates import TEMPLATE_TAG, stand_in
+from emplite.documents.segment import Place, Segment, Span, Style
 from emplite.documents.text_document import TextDocument
 
 _CODE_SPAN = r"(?<!`)(?P<ticks>`++).{1,10000}?(?<!`)(?P=ticks)(?!`)"
@@ -43,7 +43,7 @@ class MarkdownText(TextDocument):
     def paragraph(self, start: int, end: int, *, line_end: str = " ") -> Segment:
         segment = Segment()
         self._add(segment, start, end, Style(), line_end)
-        segment.quiet = any(style.bold for style in segment.letter_styles())
+        segment.quiet = segment.has_bold()
         return segment
 
     def marks(self, style: Style) -> tuple[str, str]:
@@ -75,7 +75,7 @@ class MarkdownText(TextDocument):
                 label_start, label_end = match.span("label")
                 self._add(segment, label_start + 1, label_end - 1, style._replace(link=True), " ")
             elif match["code"] or match["label"]:  # a label alone is a reference or a blank to fill
-                segment.add_context(PLACEHOLDER, style)
+                segment.add_context(stand_in(match[0]), style)
             elif tag == "a":
                 style = style._replace(link=not match["closing"])
             elif tag in BOLD:

@@ -1,5 +1,16 @@
 """Template tags, which Markdown and HTML files hold alike, and which must never be marked."""
 
+import re
+
+from emplite.documents.segment import PLACEHOLDER
+
+_SHOWS_NOTHING = re.compile(r"\{[%#]|\{\{[-~\s]*(?:[#/^!]|else\b|if\b|end\b)|<%[^=-]")
+
+
+def stand_in(tag: str) -> str:
+    """What the model reads in a tag's place: a value is a word, but an "if" or a comment is not."""
+    return " " if _SHOWS_NOTHING.match(tag) else PLACEHOLDER
+
 
 def between(opening: str, closing: str) -> str:
     """A pattern that gives up at the next opening, so that an unclosed one costs no rescans."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from emplite.documents.pptx.fonts import PLAIN, Font, Levels, Placeholders, placeholder_type
 from emplite.documents.pptx.xml import Element
-from emplite.documents.segment import PLACEHOLDER, Segment, Style
+from emplite.documents.segment import PLACEHOLDER, SENTENCE_BREAK, Segment, Style
 
 _TITLES = ("title", "ctrTitle")
 _NO_PROSE = (*_TITLES, "subTitle", "dt", "ftr", "hdr", "sldNum")
@@ -35,7 +35,11 @@ def paragraphs(slide: Element, layout: Placeholders) -> Iterator[Segment | None]
                     yield from (_segment(paragraph, PLAIN) for paragraph in cell.find("p"))
         elif placeholder_type(shape) not in _NO_PROSE and shape is not title:
             fonts = layout.fonts(shape)
-            yield from (_segment(paragraph, fonts) for paragraph in shape.find("p"))
+            joint = ""
+            for paragraph in shape.find("p"):
+                if segment := _segment(paragraph, fonts):
+                    segment.joint, joint = joint, SENTENCE_BREAK
+                yield segment
 
 
 def _untitled_heading(slide: Element, layout: Placeholders) -> Element | None:
@@ -82,7 +86,7 @@ def _segment(paragraph: Element, fonts: Levels) -> Segment | None:
     if not runs or _COMMAND.search(segment.text):
         return None
     segment.origin = runs
-    segment.quiet = len(looks) > 1 or any(style.bold for style in segment.letter_styles())
+    segment.quiet = len(looks) > 1 or segment.has_bold()
     return segment
 
 

@@ -10,8 +10,9 @@ from typing import NamedTuple
 from emplite.documents.catalog import CaptionType
 from emplite.documents.emphasis import Groups
 from emplite.documents.options import DocumentOptions
+from emplite.documents.segment import SENTENCE_BREAK
 from emplite.documents.subtitles import ass
-from emplite.documents.subtitles.speech import LONG_PAUSE_SECONDS, SENTENCE_BREAK
+from emplite.documents.subtitles.speech import LONG_PAUSE_SECONDS
 from emplite.documents.subtitles.srt import SubRip, clock
 from emplite.documents.subtitles.vtt import WebVtt
 from emplite.documents.subtitles.whisper import TimedText, read_words

@@ -7,14 +7,13 @@ from typing import NamedTuple
 
 from emplite.documents.limits import DocumentLimits
 from emplite.documents.options import DocumentOptions
-from emplite.documents.segment import Segment, Span
+from emplite.documents.segment import SENTENCE_BREAK, Segment, Span
 from emplite.documents.text_document import TextDocument
 
 LONG_PAUSE_SECONDS = 2.0
 """No sentence runs on after a silence this long."""
-SENTENCE_BREAK = "\n\n"
 
-_NAME = r"(?:[^\W\da-z_][^\Wa-z_]*+[ .'’#&/_-]{0,3}){1,5}|(?:[A-Z][\w.'’-]*+[ ]?){1,3}(?:\d+)?"
+_NAME = r"(?!\d)(?:[^\Wa-z_]++[ .'’#&/_-]{0,3}){1,5}|(?:[A-Z][\w.'’-]*+[ ]?){1,3}(?:\d+)?"
 _NOT_SPEECH = re.compile(
     rf"""
     ^[ ]*+(?=\S)(?P<dash>[-–—]++|>>++)?[ ]*+

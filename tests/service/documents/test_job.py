@@ -1,0 +1,123 @@
+"""What holds for every type: options, refusals, limits and progress."""
+
+import sys
+
+import pytest
+from tests.service.documents import samples
+from tests.support import run
+
+from emplite.documents import mark_document, parse_document_options
+
+CUE = "1\n00:00:01,000 --> 00:00:02,000\nsecret\n\n"
+DIALOGUE = "[Events]\nDialogue: 0,0:00:01.00,0:00:02.00,Default,,0,0,0,,secret\n"
+
+
+@pytest.mark.parametrize(
+    ("kind", "content", "cause"),
+    [
+        ("srt", "", "the file is empty"),
+        ("markdown", "\ufeff \n", "the file is empty"),
+        ("srt", "secret", "the file has no cues"),
+        ("srt", CUE + "2\n00:00:0x --> 00:00:04,000\nsecret", "line 6: the timing is damaged"),
+        ("srt", "WEBVTT\n\n" + CUE, "the file is vtt, not srt"),
+        ("srt", CUE.replace("secret", "secret café").encode("cp1252"), "line 3 is not valid"),
+        ("srt", CUE.encode("utf-16")[:-1], "is not valid"),
+        ("srt", CUE.encode("utf-16-le"), "encoding"),
+        ("vtt", CUE, "the file is srt, not vtt"),
+        ("vtt", "00:01.000 --> 00:02.000\nsecret", "must start with WEBVTT"),
+        ("ass", "[Script Info]\nTitle: secret", "no [Events] section"),
+        ("ass", DIALOGUE + "Dialogue: 0,secret", "line 3: the Dialogue"),
+        ("markdown", b"PK\x03\x04secret", "it is a zip archive"),
+        ("markdown", "<!DOCTYPE html>secret", "the file is html, not markdown"),
+        ("html", b"%PDF-1.7 secret", "it is a PDF"),
+        ("html", "# secret", "it has no tags"),
+        ("pptx", b"\xd0\xcf\x11\xe0secret", "encrypted or in the old binary format"),
+        ("pptx", "secret", "it is no zip archive"),
+        ("whisper", '{\n"text": "secret', "line 2: the file is not valid JSON"),
+        ("whisper", '{"secret": 1}', "the JSON is no transcript"),
+        ("whisper", '{"segments": []}', "has no words"),
+        ("whisper", '{"words": ["secret"]}', "must be a list of objects"),
+        ("whisper", '[{"word": 1}]', "must have a string"),
+        ("whisper", '[{"word": "secret"}]', "has no times"),
+        ("whisper", '[{"word": "a", "start": "secret"}]', "must be a number of seconds"),
+        ("whisper", '[{"word": "a", "start": 100, "end": 400}]', "seem to be milliseconds"),
+        ("whisper", "[" * 9999, "nested too deeply"),
+        ("csv", 'a,b\n1,"secret\n2,"x"\n', "line 2: a cell's quotes are not closed"),
+    ],
+    ids=lambda value: repr(value)[:30],
+)
+def test_a_bad_file_is_refused_with_its_cause(refusal, kind, content, cause):
+    message = refusal(content, kind, column="a" if kind == "csv" else None)
+    assert message.startswith("malformed_document: ")
+    assert cause in message
+    assert "secret" not in message
+
+
+@pytest.mark.parametrize(
+    ("kind", "options", "cause"),
+    [
+        ("docx", {}, "`type`"),
+        ("srt", {"offsets": "utf16"}, "unknown field `offsets`"),
+        ("srt", {"to": "vtt"}, "`to` is only for the type whisper"),
+        ("srt", {"format": "html"}, "`format` is only for the type csv"),
+        ("srt", {"color": "gold"}, "`color`: must be a hexadecimal colour"),
+        ("srt", {"color": "#fff", "markers": ["<", ">"]}, "not both"),
+        ("srt", {"encoding": "zlib"}, "`encoding`: must name a text encoding"),
+        ("srt", {"top_m": 0}, "`top_m`"),
+        ("srt", {"encoding": "cp1252", "markers": ["→", "←"], "top_m": 1}, "cannot be written"),
+        ("pptx", {"markers": ["<", ">"]}, "only for text formats"),
+        ("csv", {}, "needs `column`"),
+    ],
+)
+def test_a_wrong_option_is_named(refusal, kind, options, cause):
+    message = refusal(CUE, kind, **options)
+    assert message.startswith("invalid_request: ")
+    assert cause in message
+
+
+def test_a_missing_column_is_refused(refusal):
+    assert "none of the first 30 rows has such a header" in refusal("a,b\n", "csv", column="c")
+
+
+@pytest.mark.parametrize(
+    ("kind", "content", "options", "limit"),
+    [
+        ("srt", CUE * 3, {"limits": {"max_document_text_bytes": 99}}, "max_document_text_bytes"),
+        ("srt", CUE * 3, {"limits": {"max_document_bytes": 99}}, "max_document_bytes"),
+        (
+            "srt",
+            CUE,
+            {"limits": {"max_document_text_bytes": 99}, "markers": ["<" * 99, ">"], "top_m": 1},
+            "the marks would add more",
+        ),
+        ("html", "<p>" + "a " * 50_001, {}, "100,000 characters"),
+        ("markdown", "```\n" + "\n" * 16_001, {}, "16,000 lines"),
+        ("csv", "a\n" + "," * 9 + "\n" + "a" * 100_001, {"column": "a"}, "100,000 characters"),
+        ("whisper", "[" + "0," * 750_000 + "0]", {}, "750,000 JSON values"),
+    ],
+    ids=lambda value: repr(value)[:30],
+)
+def test_a_limit_is_named(refusal, kind, content, options, limit):
+    message = refusal(content, kind, **options)
+    assert message.startswith("document_too_large: ")
+    assert limit in message
+
+
+def test_a_paragraph_longer_than_is_scored_at_once_is_marked_to_its_end(marked):
+    result = marked("A sale is on. " * 700, "markdown", only=["sale"])
+    assert result == "A **sale** is on. " * 700
+
+
+def test_progress_only_grows(emphasizer, monkeypatch):
+    monkeypatch.setattr("emplite.documents.job._STEP_SECONDS", 0)
+    options = parse_document_options({"type": "whisper"})
+    shares = list(mark_document(samples.transcript(3), options, emphasizer.scorer))
+    assert shares == sorted(shares)
+    assert (shares[0], shares[-1]) == (0, 1)
+
+
+def test_no_format_is_imported_before_its_first_file():
+    imported = run(sys.executable, "-c", "import sys, emplite.documents; print(*sys.modules)")
+    assert "emplite.documents.job" in imported
+    for module in ("markdown_it", "documents.pptx", "documents.markup", "documents.subtitles"):
+        assert module not in imported
