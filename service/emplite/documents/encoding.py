@@ -7,15 +7,15 @@ from typing import NamedTuple
 from emplite.documents.errors import line_at, malformed
 from emplite.documents.options import DocumentOptions
 from emplite.errors import InputError
-from emplite.text.charsets import choose_encoding, codec_for
+from emplite.text.decoding import choose_codec, codec_for, decode
 
-_BYTE_ORDER_MARK = "\ufeff"
 _HTML_CHARSET = re.compile(rb"""<meta[^<>]+charset=["']?((?!utf-?16)[\w-]+)""", re.IGNORECASE)
+_ADVICE = "name the file's `encoding`, such as {}, or save it as UTF-8"
 
 
 class Encoding(NamedTuple):
     codec: str
-    has_mark: bool
+    byte_order_mark: bytes = b""
 
     @property
     def label(self) -> str:
@@ -24,38 +24,30 @@ class Encoding(NamedTuple):
         return re.sub(r"-(?=[bl]e$)", "", name.replace("cp125", "windows-125"))
 
     def write(self, utf8: bytes) -> bytes:
-        if self == UTF_8:
-            return utf8
         try:
-            return (_BYTE_ORDER_MARK * self.has_mark + utf8.decode()).encode(self.codec)
+            same = self.codec == UTF_8.codec
+            return self.byte_order_mark + (utf8 if same else utf8.decode().encode(self.codec))
         except UnicodeEncodeError:
             raise InputError(f"`markers` cannot be written in {self.label}") from None
 
 
-UTF_8 = Encoding("utf-8", has_mark=False)
+UTF_8 = Encoding("utf-8")
 
 
-def decode(content: bytes, options: DocumentOptions) -> tuple[str, Encoding]:
-    """The text without its byte order mark, and how to write it back."""
+def read_text(content: bytes, options: DocumentOptions) -> tuple[str, Encoding]:
     named = options.encoding
     if not named and options.type == "html" and (meta := _HTML_CHARSET.search(content[:2048])):
         named = meta[1].decode()
+    declared = codec_for(named) if named else None
+    encoding = Encoding(*choose_codec(content, declared))
     try:
-        codec = choose_encoding(content[:4096], codec_for(named) if named else None)
-    except InputError as error:
-        raise malformed(str(error)) from None
-    codec = codec.removesuffix("-sig")
-    if codec in ("utf-16", "utf-32"):
-        codec += "-le" if content[0] == 0xFF else "-be"
-    try:
-        text = content.decode(codec)
+        text = decode(content, declared).text
     except UnicodeDecodeError as error:
-        before = content[: error.start].decode(codec, "replace")
-        raise malformed(
-            f"line {line_at(before, len(before))} is not valid {Encoding(codec, False).label}; "
-            "name the file's `encoding`, such as windows-1252, or save it as UTF-8"
-        ) from None
-    encoding = Encoding(codec, text.startswith(_BYTE_ORDER_MARK))
-    if not codec.startswith("utf") and text.encode(codec, "replace") != content:
+        before = content[: error.start].decode(encoding.codec, "replace")
+        cause = f"line {line_at(before, len(before))} is not valid {encoding.label}"
+        raise malformed(f"{cause}; {_ADVICE.format('windows-1252')}") from None
+    if text.count("\0", 0, 100) > 1:
+        raise malformed(f"the file has zero bytes; if it is text, {_ADVICE.format('utf-16')}")
+    if not encoding.codec.startswith("utf") and text.encode(encoding.codec, "replace") != content:
         raise malformed(f"the file cannot be written back unchanged in {encoding.label}")
-    return text.removeprefix(_BYTE_ORDER_MARK), encoding
+    return text, encoding

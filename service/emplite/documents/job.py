@@ -8,7 +8,7 @@ from importlib import import_module
 from emplite.documents.catalog import DOCUMENT_TYPES, DocumentType, check_bytes, check_text
 from emplite.documents.document import Document
 from emplite.documents.emphasis import emphasize, find_groups
-from emplite.documents.encoding import UTF_8, decode
+from emplite.documents.encoding import UTF_8, read_text
 from emplite.documents.limits import DocumentLimits
 from emplite.documents.options import DocumentOptions
 from emplite.documents.steps import relay
@@ -54,7 +54,7 @@ def _steps(
     kind, encoding, done = options.type, None, 0.0
     warnings: list[Notice] = []
     if kind != "pptx":
-        source, encoding = decode(content, options)
+        source, encoding = read_text(content, options)
         check_text(source, kind)
     if kind == "whisper":
         from emplite.documents.subtitles.cues import to_captions

@@ -9,7 +9,7 @@ from pydantic import Field, ValidationError, field_validator, model_validator
 from emplite.documents.catalog import CaptionType, DocumentType
 from emplite.errors import InputError
 from emplite.options import OPTION_NAMES, Options, field_name, parse_options
-from emplite.text.charsets import codec_for
+from emplite.text.decoding import codec_for
 
 # A document has no offsets to report, and escaping would change more than the marks.
 _NOT_FOR_DOCUMENTS = ("offsets", "escape")
