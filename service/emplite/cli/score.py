@@ -16,7 +16,7 @@ from emplite.cli.selection_flags import Commands, add_selection_flags, selection
 from emplite.emphasizer import Emphasizer
 from emplite.errors import InputError
 from emplite.formats.terminal import heat_map
-from emplite.options import MAX_TEXT_CHARS, Format, parse_options
+from emplite.options import MAX_TEXT_CHARS, Escape, Format, parse_options
 from emplite.results import Result
 from emplite.text.decoding import codec_for
 from emplite.text.lines import read_line_blocks
@@ -24,6 +24,7 @@ from emplite.text.lines import read_line_blocks
 Block = list[str | InputError]
 
 _LINES_AT_ONCE = 256
+_DOCUMENT_SUFFIXES = frozenset({".srt", ".vtt", ".ass", ".ssa", ".pptx"})
 
 
 def add_command(commands: Commands) -> None:
@@ -38,7 +39,14 @@ def add_command(commands: Commands) -> None:
     source = parser.add_mutually_exclusive_group()
     source.add_argument("text", nargs="?", metavar="TEXT", help="default: read standard input")
     source.add_argument("--file", type=Path, metavar="PATH", help="one text on each line")
-    parser.add_argument("--format", choices=get_args(Format))
+    markup = parser.add_mutually_exclusive_group()
+    markup.add_argument("--format", choices=get_args(Format), help="write this markup")
+    markup.add_argument(
+        "--markers", nargs=2, metavar=("OPEN", "CLOSE"), help="put these around each span"
+    )
+    parser.add_argument(
+        "--escape", choices=get_args(Escape), help="with --markers: escape the text for this"
+    )
     parser.add_argument("--json", action="store_true", help="write full results as JSON Lines")
     parser.add_argument("--encoding", help="of input with no byte order mark (default UTF-8)")
     add_selection_flags(parser)
@@ -46,17 +54,23 @@ def add_command(commands: Commands) -> None:
 
 def score(arguments: Namespace) -> int:
     """Return 1 if any line failed. Raise InputError for a wrong call."""
+    if sys.stdout is None:
+        raise InputError("standard output is closed")
     coloured = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
     options = selection_options(arguments)
-    options["format"] = arguments.format or (None if arguments.json or coloured else "markdown")
+    options |= {name: getattr(arguments, name) for name in ("format", "markers", "escape")}
+    has_markup = arguments.format or arguments.markers
+    if not (has_markup or arguments.json or coloured):
+        options["format"], has_markup = "markdown", True
     parse_options(options)
-    show = _as_json if arguments.json else _as_markup if options["format"] else heat_map
+    show = _as_json if arguments.json else _as_markup if has_markup else heat_map
 
     with ExitStack() as stack:
         blocks = _input_blocks(arguments, stack)
         emphasizer = Emphasizer(arguments.model)
         # Results that scroll by on the same terminal are progress enough.
-        quiet = arguments.text is not None or sys.stdout.isatty() or not sys.stderr.isatty()
+        watched = sys.stderr is not None and sys.stderr.isatty()
+        quiet = arguments.text is not None or sys.stdout.isatty() or not watched
         progress = stack.enter_context(tqdm(unit=" lines", unit_scale=True, disable=quiet))
         report = _Report(show, arguments.json)
         try:
@@ -66,8 +80,10 @@ def score(arguments: Namespace) -> int:
                 report.write([next(results) if isinstance(line, str) else line for line in block])
                 progress.update(len(block))
         except InputError as error:  # the input as a whole cannot be read
-            tqdm.write(f"emplite: {error}", file=sys.stderr)
+            _tell(f"{error}{_document_hint(arguments.file)}")
             return 1
+    if hint := _document_hint(arguments.file):
+        _tell(f"each line was scored as plain text{hint}")
     return int(report.failed)
 
 
@@ -97,7 +113,18 @@ class _Report:
         return self._show(outcome)
 
     def _note(self, message: str) -> None:
-        tqdm.write(f"emplite: line {self._number}: {message}", file=sys.stderr)
+        _tell(f"line {self._number}: {message}")
+
+
+def _tell(message: str) -> None:
+    if sys.stderr is not None:  # tqdm would fall back on standard output
+        tqdm.write(f"emplite: {message}", file=sys.stderr)
+
+
+def _document_hint(path: Path | None) -> str:
+    if path is None or path.suffix.lower() not in _DOCUMENT_SUFFIXES:
+        return ""
+    return f"; `emplite mark` marks a {path.suffix} file and keeps its structure"
 
 
 def _input_blocks(arguments: Namespace, stack: ExitStack) -> Iterable[Block]:
@@ -106,8 +133,10 @@ def _input_blocks(arguments: Namespace, stack: ExitStack) -> Iterable[Block]:
     codec = arguments.encoding and codec_for(arguments.encoding)
     if arguments.encoding and not codec:
         raise InputError(f"unknown encoding {arguments.encoding!r}")
+    from_file = arguments.file and str(arguments.file) != "-"
+    if not from_file and sys.stdin is None:
+        raise InputError("standard input is closed; give a text, or --file")
     try:
-        from_file = arguments.file and str(arguments.file) != "-"
         stream = stack.enter_context(arguments.file.open("rb")) if from_file else sys.stdin.buffer
     except OSError as error:
         raise InputError(f"cannot read {arguments.file}: {error.strerror}") from error

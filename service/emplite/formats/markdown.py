@@ -43,8 +43,8 @@ def to_markdown(text: str, ranges: Iterable[tuple[int, int]]) -> str:
     for match in _FRAGILE_SPACE.finditer(text):
         written[match.start()] = f"&#{ord(match[0])};"
     in_link = bytearray(len(text))
-    for match in _LINK.finditer(text):
-        in_link[match.start() : match.end()] = b"\1" * len(match[0])
+    for link in _LINK.finditer(text):
+        in_link[link.start() : link.end()] = b"\1" * len(link[0])
     for start, end in (bold_range(text, *bounds) for bounds in ranges):
         if start < end and not any(in_link[start:end]):
             written[start] = "**" + written[start]

@@ -2,6 +2,7 @@ import json
 import os
 import pty
 import subprocess
+import zipfile
 
 import pytest
 from benchmarks.processes import EMPLITE
@@ -49,6 +50,7 @@ def test_files_from_windows(tmp_path, capsys, codec, flags):
         (["score", "--file", "missing.txt"], "missing.txt"),
         (["score", "--file", "x", "--encoding", "zlib"], "unknown encoding"),
         (["score", "a", "--model", "missing"], "missing is not a folder"),
+        (["score", "a", "--escape", "xml"], "`escape` goes with `markers`"),
         (["serve", "--port", "http"], "--port (EMPLITE_PORT)"),
     ],
 )
@@ -65,6 +67,42 @@ def test_it_answers_each_line_as_it_comes_and_leaves_a_closed_pipe_quietly():
         process.stdout.close()
         process.stdin.write(b"More\n")
         assert (process.wait(60), process.stderr.read()) == (0, b"")
+
+
+def test_own_markers_with_escaping(capsys):
+    assert main(["score", "R&D", "--markers", "<u>", "</u>", "--escape", "xml"]) == 0
+    assert capsys.readouterr().out == "<u>R&amp;D</u>\n"
+
+
+@pytest.mark.parametrize(("name", "hinted"), [("talk.PPTX", True), ("files.zip", False)])
+def test_a_binary_file_gets_one_message(tmp_path, capsys, name, hinted):
+    with zipfile.ZipFile(tmp_path / name, "w") as archive:
+        archive.writestr("a", b"\xff\n" * 50)
+    assert main(["score", "--file", str(tmp_path / name)]) == 1
+    out, [message] = (printed.splitlines() for printed in capsys.readouterr())
+    assert (out, "binary" in message, "`emplite mark`" in message) == ([], True, hinted)
+
+
+def test_subtitles_are_scored_as_lines_with_a_hint(tmp_path, capsys):
+    (path := tmp_path / "film.srt").write_text("1\n00:00:01,000 --> 00:00:02,000\nHello\n")
+    assert main(["score", "--file", str(path)]) == 0
+    out, err = capsys.readouterr()
+    assert out.endswith("**Hello**\n")
+    assert "`emplite mark`" in err
+
+
+@pytest.mark.parametrize(
+    ("redirection", "expected"),
+    [
+        ("<&-", (2, b"", b"emplite: standard input is closed; give a text, or --file\n")),
+        (">&-", (2, b"", b"emplite: standard output is closed\n")),
+        ("2>&-", (1, b"**Sale**\n\n", b"")),
+    ],
+)
+def test_a_closed_stream_gives_no_traceback(redirection, expected):
+    command = ["sh", "-c", f'exec "$@" {redirection}', "sh", *EMPLITE, "score"]
+    done = subprocess.run(command, input=b"Sale\n\xff\n", capture_output=True, timeout=120)
+    assert (done.returncode, done.stdout, done.stderr) == expected
 
 
 def on_terminal(stream, *arguments):
