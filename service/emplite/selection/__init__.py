@@ -21,14 +21,12 @@ class Selection(NamedTuple):
 def select(scored: ScoredText, options: Options, *, part_of_longer_text: bool = False) -> Selection:
     """A part of a longer text, such as a slide's bullet, gets less emphasis, and may get none."""
     phrases = find_phrases(scored, options)
-    if (least := options.threshold) is not None:
-        phrases = [p for p in phrases if p.probability >= least or p.is_required]
-    if not options.density and (options.top_m or least is not None):
-        taken = take_count(scored, phrases, options)
+    if not options.density and (options.top_m or options.threshold is not None):
+        taken = take_count(phrases, options)
     elif options.density or options.selects_phrases:
-        taken = take_share(scored, phrases, options, may_be_empty=part_of_longer_text)
+        taken = take_share(phrases, len(scored.words), options, may_be_empty=part_of_longer_text)
     else:
-        taken = take_words_by_sentence(scored, phrases, options)
+        taken = take_words_by_sentence(phrases, options)
     words = scored.words
     chosen = sorted([i for p in taken for i in range(p.first, p.stop) if words[i].selectable])
     marks = merge(scored, chosen, taken)

@@ -3,76 +3,90 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from emplite.model.scored import ScoredText
 from emplite.options import Options
-from emplite.selection.companions import Companions
-from emplite.selection.phrases import Phrase
-from emplite.selection.ranking import rank, rank_for_a_skimmer
+from emplite.selection.companions import negations_first, predicates_first, with_companions
+from emplite.selection.phrase import Phrase
+from emplite.selection.ranking import (
+    LAST_RESORT,
+    ORDINARY,
+    by_probability,
+    claim,
+    for_a_skimmer,
+    is_worth_marking,
+    merit,
+)
 
+# The automatic share is the first for a text's opening words, and the second for the rest.
 _SHORT_SHARE, _LONG_SHARE = 0.25, 0.15
 _SHORT_WORDS = 16
-_BUDGET_PER_STRETCH = 4
-_LEAST_PROBABILITY = 0.25
-_FIT = 0.8
+_STRETCH_WORDS = 20
+_LEAST_STRETCH_BUDGET = 3
+_LEAST_BUDGET_OWED = 2
+_LEAST_MERIT_BESIDE_BEST = 0.75
 _MOST_WORDS_PER_SENTENCE = 4
 
 
-def take_count(scored: ScoredText, phrases: Sequence[Phrase], options: Options) -> list[Phrase]:
-    """The best `top_m` phrases, or all. A negation goes before the phrases that it bears on."""
-    ranked = rank(phrases, options)
+def take_count(phrases: Sequence[Phrase], options: Options) -> list[Phrase]:
+    """The best `top_m` words or phrases, or with no `top_m` all of them."""
+    ranked = by_probability(phrases, options)
     if not options.selects_phrases:
-        return _take_words(ranked, options.top_m or len(scored.words))
-    negations = Companions(scored, phrases).negation
-    taken = dict.fromkeys(phrase for phrase in ranked if phrase.is_required)
-    required = len(taken)
-    for phrase in ranked:
-        if not (phrase.is_weak and taken):
-            taken |= dict.fromkeys([negations.get(phrase, phrase), phrase])
-    return list(taken)[: options.top_m and max(options.top_m, required)]
+        return _take_words(ranked, options.top_m) if options.top_m else ranked
+    required = [phrase for phrase in ranked if phrase.is_required]
+    usable = [phrase for phrase in ranked if claim(phrase, options) > LAST_RESORT] or ranked[:1]
+    ordered = list(dict.fromkeys(required + negations_first(usable)))
+    return ordered[: options.top_m and max(options.top_m, len(required))]
 
 
-def take_words_by_sentence(
-    scored: ScoredText, words: Sequence[Phrase], options: Options
-) -> list[Phrase]:
+def take_words_by_sentence(words: Sequence[Phrase], options: Options) -> list[Phrase]:
     """A quarter of each sentence's words, rounded, from one to four."""
-    number_at = [number for number, sentence in enumerate(scored.sentences) for _ in sentence]
     taken = []
-    for _, group in groupby(words, key=lambda word: number_at[word.first]):
-        ranked = rank(group, options)
+    for _, group in groupby(words, key=lambda word: word.sentence):
+        ranked = by_probability(group, options)
         quarter = int(sum(map(_size, ranked)) * _SHORT_SHARE + 0.5)
         taken += _take_words(ranked, min(max(quarter, 1), _MOST_WORDS_PER_SENTENCE))
     return taken
 
 
 def take_share(
-    scored: ScoredText, phrases: Sequence[Phrase], options: Options, *, may_be_empty: bool
+    phrases: Sequence[Phrase], size: int, options: Options, *, may_be_empty: bool
 ) -> list[Phrase]:
-    """About `density` of the words, or the automatic share, a stretch of the text at a time."""
-    size = len(scored.words)
+    """About `density` of a text's `size` words, or the automatic share, a stretch at a time."""
     budget = size * (options.density or _LONG_SHARE)
-    if not options.density and not may_be_empty:
-        budget += min(size, _SHORT_WORDS) * (_SHORT_SHARE - _LONG_SHARE)
-    stretches = max(1, round(budget / _BUDGET_PER_STRETCH))
-    companions = Companions(scored, phrases if options.selects_phrases else ())
+    candidates = phrases
+    if not options.density:
+        candidates = [p for p in phrases if is_worth_marking(p) or claim(p, options) > ORDINARY]
+        if not may_be_empty:
+            budget += min(size, _SHORT_WORDS) * (_SHORT_SHARE - _LONG_SHARE)
+            candidates = candidates or by_probability(phrases, options)[:1]
+    stretches = max(1, int(min(budget / _LEAST_STRETCH_BUDGET, size / _STRETCH_WORDS) + 0.5))
     taken: dict[Phrase, None] = {}
     spent = 0
-    for number, stretch in groupby(phrases, key=lambda phrase: phrase.first * stretches // size):
+    for number, stretch in groupby(candidates, key=lambda p: p.first * stretches // size):
         allowed = budget * (number + 1) / stretches
-        for phrase in rank_for_a_skimmer(stretch, scored, options):
-            if phrase in taken:
-                continue
-            group = [member for member in companions.group(phrase) if member not in taken]
+        # A stretch gets its best phrase whatever that costs, so that none is left bare.
+        is_owed = not may_be_empty or budget >= _LEAST_BUDGET_OWED
+        ranked = for_a_skimmer(stretch, options)
+        if not options.density:
+            ranked = _near_the_best(ranked, options)
+        for phrase in predicates_first(ranked):
+            group = [member for member in with_companions(phrase) if member not in taken]
             cost = sum(map(_size, group))
-            if not phrase.is_required and (taken or may_be_empty):
-                if not options.density and (
-                    phrase.is_weak or phrase.probability < _LEAST_PROBABILITY
-                ):
-                    continue
-                if spent + cost * _FIT > allowed:
-                    break
-            taken |= dict.fromkeys(group)
-            spent += cost
+            # The caller's share is rounded to the nearest phrase; the automatic one is a ceiling.
+            fits = spent + (cost / 2 if options.density else cost) <= allowed
+            if fits or is_owed or phrase.is_required:
+                taken |= dict.fromkeys(group)
+                spent += cost
+                is_owed = False
+            elif group:
+                break
     return list(taken)
+
+
+def _near_the_best(ranked: Sequence[Phrase], options: Options) -> list[Phrase]:
+    """A phrase far below the best one would only dilute it."""
+    best = next((merit(p) for p in ranked if claim(p, options) <= ORDINARY), 0.0)
+    least = best * _LEAST_MERIT_BESIDE_BEST
+    return [p for p in ranked if merit(p) >= least or claim(p, options) > ORDINARY]
 
 
 def _take_words(ranked: Sequence[Phrase], count: int) -> list[Phrase]:

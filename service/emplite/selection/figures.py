@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 
 from emplite.model.scored import ScoredWord
 from emplite.selection.lexicon import (
-    ARTICLES,
     DAYS,
     FIGURE_LINKS,
     FUNCTION_WORDS,
@@ -19,20 +18,30 @@ from emplite.selection.lexicon import (
 
 _DIGIT = re.compile("[0-9]")
 _BARE_NUMBER = re.compile("[0-9][0-9.,]*")
+# A number that can count things, which a year, a price or a time cannot.
 _COUNT = re.compile(r"(?!(?:19|20)[0-9][0-9]$)[0-9][^a-z:$€£]*|[0-9]+(?:st|nd|rd|th|k|m|x)")
-_INNER_MARKS = frozenset({"", ")", "-", "--", "/", "×"})
+_MARKS_BETWEEN_NUMBERS = frozenset({"", ")", "-", "--", "/", "×"})
+_MARKS_BEFORE_UNITS = frozenset({"/", "°"})
+_LOOK_AHEAD = 3
 
 
 def find_figures(words: Sequence[ScoredWord], sentence: range) -> Iterator[range]:
     stop = sentence.start
     for index in sentence:
         word = words[index]
+        if word.key.isalpha() and word.key not in NUMBER_WORDS:  # most words
+            continue
         if index < stop or not _is_number(word):
             continue
         earlier, stop = stop, index + 1
-        while more := _continuation(words[stop - 1 : min(stop + 3, sentence.stop)]):
+        # After a name, a number is more often a model's than a count: "Air Max 90 drops".
+        may_count = not (index > sentence.start + 1 and _ends_name(words[index - 1]))
+        while more := _continuation(
+            words[stop - 1], words[stop : min(stop + _LOOK_AHEAD, sentence.stop)], may_count
+        ):
             stop += more
-        first = index - (index > earlier and _labels(words[index - 1], word, stop - index))
+        is_labelled = index > earlier and _labels(words[index - 1], word, alone=stop == index + 1)
+        first = index - 1 if is_labelled else index
         if stop - first > 1 or word.key not in NUMBER_WORDS:
             yield range(first, stop)
 
@@ -42,50 +51,53 @@ def is_bare_number(word: ScoredWord) -> bool:
 
 
 def _is_number(word: ScoredWord) -> bool:
-    key = word.key
-    return word.selectable and (key in NUMBER_WORDS if key.isalpha() else bool(_DIGIT.search(key)))
+    return word.selectable and (word.key in NUMBER_WORDS or _DIGIT.search(word.key) is not None)
 
 
-def _labels(before: ScoredWord, number: ScoredWord, size: int) -> bool:
+def _ends_name(word: ScoredWord) -> bool:
+    return word.tag == "NNP" and not word.punctuation and not word.form.islower()
+
+
+def _labels(before: ScoredWord, number: ScoredWord, *, alone: bool) -> bool:
     """Whether the word before a number says what it numbers: "May 3", "No. 1", "gate 12"."""
-    if not number.key[0].isdigit():
+    if not (before.selectable and _DIGIT.match(number.key)):
         return False
-    if before.key in NUMBER_LABELS:
+    if before.key in NUMBER_LABELS or before.key in MONTHS:
         return before.punctuation in ("", ".")
-    if before.punctuation:
-        return False
-    names_a_thing = has_tag(before, "NN") and not has_tag(before, "NNS") and size == 1
-    return before.key in MONTHS or (names_a_thing and is_bare_number(number))
+    is_thing = before.tag in ("NN", "NNP") and not before.punctuation
+    return is_thing and alone and is_bare_number(number)
 
 
-def _continuation(words: Sequence[ScoredWord]) -> int:
-    """How many words after the first, which ends a figure so far, belong to that figure."""
-    last, *rest = words
-    if not rest:
+def _continuation(last: ScoredWord, following: Sequence[ScoredWord], may_count: bool) -> int:
+    """How many of the following words belong to the figure that so far ends with `last`."""
+    if not following:
         return 0
     numeric = _is_number(last)
-    if numeric and last.punctuation in _INNER_MARKS and _is_number(rest[0]):
+    if numeric and last.punctuation in _MARKS_BETWEEN_NUMBERS and _is_number(following[0]):
         return 1  # "1.5 million", "(555) 010"
+    if last.punctuation in _MARKS_BEFORE_UNITS and following[0].key in UNITS:
+        return 1  # "$9/month", "180 °C"
     ahead = []
-    for before, word in zip(words, rest, strict=False):
+    for before, word in zip([last, *following], following, strict=False):
         if before.punctuation or not word.selectable:
             break
         ahead.append(word)
     match [word.key for word in ahead]:
-        case [link, period, *_] if (link == "per" or link in ARTICLES - {"the"}) and (
-            period in PERIODS
-        ):
+        case ["a" | "an" | "per", period, *_] if period in PERIODS:
             return 2  # "$15 a month"
+        case [period, _, again] if period == again:
+            return 0  # "34% year on year"
         case ["out", "of", _] if numeric and _is_number(ahead[2]):
             return 3
-        case [link, _, *_] if link in FIGURE_LINKS and _is_number(ahead[1]):
-            counts = is_bare_number(last) and is_bare_number(ahead[1])
-            return 2 if counts or (link == "to" and (numeric or last.key in UNITS)) else 0
+        case ["to", _, *_] if (numeric or last.key in UNITS) and _is_number(ahead[1]):
+            return 2  # "9 am to 5 pm"
+        case [link, _, *rest] if link in FIGURE_LINKS and UNITS.isdisjoint(rest):
+            return 2 if is_bare_number(last) and _is_number(ahead[1]) else 0  # "2 for 1"
         case [unit, *_] if numeric and (unit in UNITS or unit in MONTHS):
             return 1
         case [_, unit, *_] if numeric and _describes(ahead[0]) and unit in PERIODS:
             return 2  # "3 business days"
-        case [_, *_] if _COUNT.fullmatch(last.key) and _describes(ahead[0]):
+        case [_, *_] if may_count and _COUNT.fullmatch(last.key) and _describes(ahead[0]):
             if has_tag(ahead[0], "NN"):
                 return 1  # "40 countries"
             return 2 if len(ahead) > 1 and has_tag(ahead[1], "NN") else 0  # "5 easy steps"

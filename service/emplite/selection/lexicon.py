@@ -1,6 +1,5 @@
 """The closed classes of English words that the rules need. JavaScript reads the same file."""
 
-import re
 from importlib.resources import files
 
 import orjson
@@ -40,17 +39,10 @@ UNITS = _words("units", endings="s es . s.") - _words("articles", "pronouns") | 
 MONTHS = _words("months", endings=".")
 DAYS = _words("days", endings="s")
 
-_NEGATIONS = _words("negations")
-# Any letter may be drawn out: "ummm", "ohhh".
-_FILLER = re.compile("|".join("+".join(word) + "+" for word in _CLASSES["fillers"].split()))
-
-
-def is_negation(word: ScoredWord) -> bool:
-    return word.key in _NEGATIONS or word.key.endswith("n't")
-
-
-def is_filler(word: ScoredWord) -> bool:
-    return _FILLER.fullmatch(word.key) is not None
+NEGATIONS = _words("negations") | _words("auxiliaries", endings="n't") - AUXILIARIES
+# Fillers are often drawn out: "ummm", "ohhh".
+FILLERS = frozenset(word + word[-1] * more for word in _words("fillers") for more in range(8))
+SUBORDINATORS = _words("subordinators")
 
 
 def has_tag(word: ScoredWord, *prefixes: str) -> bool:

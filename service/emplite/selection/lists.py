@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from typing import NamedTuple
 
 from emplite.model.scored import ScoredText, ScoredWord
 from emplite.selection.lexicon import DETERMINERS, FUNCTION_WORDS, LIST_LINKS, has_tag
@@ -10,29 +11,34 @@ _MOST_ITEMS = 8
 _MOST_LINES = 6
 _MOST_ITEM_WORDS = 3
 _LINK_MARKS = frozenset({"&", "+", "/", ",&"})
-_SEPARATORS = frozenset({",", ";", "|", "•", "·"})
+_MARKS = _LINK_MARKS | {",", ";", "|", "•", "·"}
+
+
+class _Part(NamedTuple):
+    """A stretch of a sentence between commas or links."""
+
+    words: range
+    is_linked: bool
+    """A link such as "and" stands before it."""
 
 
 def find_lists(words: Sequence[ScoredWord], sentence: range) -> Iterator[list[range]]:
     """The items of each list in a sentence: "red, green and blue", "tea or coffee"."""
-    parts = list(_parts(words, sentence))
+    parts = _parts(words, sentence)
     first = 0
     while first < len(parts) - 1:
-        # The first and last items run on into the sentence; those between stand alone.
         last = first + 1
-        while not parts[last][1] and last + 1 < len(parts) and _is_item(words, parts[last][0]):
+        while last + 1 < len(parts) and not parts[last].is_linked and _is_item(words, parts[last]):
             last += 1
-        inner = [part for part, _ in parts[first + 1 : last]]
-        head, tail = _item_at_end(words, parts[first][0]), _item_at_start(words, parts[last][0])
-        linked = parts[last][1]
-        if not linked and not _is_item(words, parts[last][0]):
-            tail = range(0)
+        # The first and last items run on into the sentence; those between stand alone.
+        head = _item_at_end(words, parts[first])
+        inner = [part.words for part in parts[first + 1 : last]]
+        is_linked = parts[last].is_linked
+        ends_well = is_linked or _is_item(words, parts[last])
+        tail = _item_at_start(words, parts[last]) if ends_well else None
         items = [item for item in (head, *inner, tail) if item]
-        if len(items) == 2:
-            is_list = linked and not inner and _are_alike(words, head, tail)
-        else:
-            is_list = 2 < len(items) <= _MOST_ITEMS
-        if is_list:
+        is_pair = len(items) == 2 and is_linked and _are_alike(words, *items)
+        if is_pair or 2 < len(items) <= _MOST_ITEMS:
             yield items
         first = last
 
@@ -46,58 +52,56 @@ def find_listed_lines(scored: ScoredText) -> Iterator[list[range]]:
 
 
 def _has_bullet(scored: ScoredText, sentence: range) -> bool:
-    """Whether its line has something other than a word before it, and then a space."""
+    """Whether it starts a line, after a mark or a number and a space."""
     words = scored.words
     first = next((words[index] for index in sentence if words[index].selectable), None)
     if first is None:
         return False
     start = words[sentence.start - 1].end if sentence.start else 0
-    *earlier, lead = f"{scored.text[start : first.start]}.".splitlines()
-    return (bool(earlier) or not start) and lead[-2:-1].isspace() and lead.strip() != "."
+    *earlier, lead = scored.text[start : first.start + 1].splitlines() or [""]
+    starts_line = bool(earlier) or sentence.start == 0
+    return starts_line and len(lead.split()) > 1
 
 
-def _parts(words: Sequence[ScoredWord], sentence: range) -> Iterator[tuple[range, bool]]:
-    """The stretches between commas and links, each with whether a link such as "and" leads it."""
-    start, linked = sentence.start, False
+def _parts(words: Sequence[ScoredWord], sentence: range) -> list[_Part]:
+    parts = []
+    start, is_linked = sentence.start, False
     for index in sentence:
         word = words[index]
         if word.key in LIST_LINKS:
             if start < index:
-                yield range(start, index), linked
-            start, linked = index + 1, True
-        elif word.punctuation in _SEPARATORS or word.punctuation in _LINK_MARKS:
-            yield range(start, index + 1), linked
-            start, linked = index + 1, word.punctuation in _LINK_MARKS
-    if start < sentence.stop:
-        yield range(start, sentence.stop), linked
+                parts.append(_Part(range(start, index), is_linked))
+            start, is_linked = index + 1, True
+        elif word.punctuation in _MARKS:
+            parts.append(_Part(range(start, index + 1), is_linked))
+            start, is_linked = index + 1, word.punctuation in _LINK_MARKS
+    if parts and start < sentence.stop:
+        parts.append(_Part(range(start, sentence.stop), is_linked))
+    return parts
 
 
-def _is_item(words: Sequence[ScoredWord], part: range) -> bool:
-    content = [index for index in part if words[index].key not in DETERMINERS]
-    if not 0 < len(content) <= _MOST_ITEM_WORDS:
-        return False
-    return not any(words[index].key in FUNCTION_WORDS for index in (content[0], content[-1]))
+def _is_item(words: Sequence[ScoredWord], part: _Part) -> bool:
+    keys = [words[index].key for index in part.words if words[index].key not in DETERMINERS]
+    return 0 < len(keys) <= _MOST_ITEM_WORDS and FUNCTION_WORDS.isdisjoint((keys[0], keys[-1]))
 
 
-def _item_at_end(words: Sequence[ScoredWord], part: range) -> range:
-    return range(0) if words[part[-1]].key in FUNCTION_WORDS else part[-1:]
+def _item_at_end(words: Sequence[ScoredWord], part: _Part) -> range | None:
+    return None if words[part.words[-1]].key in FUNCTION_WORDS else part.words[-1:]
 
 
-def _item_at_start(words: Sequence[ScoredWord], part: range) -> range:
-    for index in part:
-        if words[index].key not in DETERMINERS:
-            break
-    stop = index
-    while stop < min(part.stop, index + _MOST_ITEM_WORDS) and words[stop].key not in FUNCTION_WORDS:
+def _item_at_start(words: Sequence[ScoredWord], part: _Part) -> range | None:
+    """Its first content word, with the noun that this describes: "a [hat]", "[cold beer]"."""
+    end = part.words.stop
+    first = next((index for index in part.words if words[index].key not in DETERMINERS), end)
+    stop = first
+    while stop < min(end, first + _MOST_ITEM_WORDS) and words[stop].key not in FUNCTION_WORDS:
         stop += 1
         if words[stop - 1].punctuation or not has_tag(words[stop - 1], "JJ", "CD", "VBN"):
             break
-    return range(index, stop)
+    return range(first, stop) or None
 
 
 def _are_alike(words: Sequence[ScoredWord], one: range, other: range) -> bool:
-    return _word_class(words[one[-1]]) in {_word_class(words[index]) for index in other}
-
-
-def _word_class(word: ScoredWord) -> str:
-    return (word.tag or "")[:2]
+    """Whether they are of one word class, unlike in "work hard and dream big"."""
+    word_class = (words[one[-1]].tag or "")[:2]
+    return any(has_tag(words[index], word_class) for index in other)

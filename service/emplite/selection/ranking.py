@@ -1,55 +1,57 @@
-"""Put phrases in order of merit."""
+"""Put phrases in order of merit. The sorts are stable, so a tie goes to the earlier phrase."""
 
-from bisect import bisect_right
-from collections import Counter
 from collections.abc import Iterable
 
-from emplite.model.scored import ScoredText
 from emplite.options import Options
-from emplite.selection.phrases import Phrase
+from emplite.selection.phrase import Phrase
 
-_FIGURE_WEIGHT = 1.4
-_NAME_WEIGHT = 1.0
-_WEAK_WEIGHT = 0.7
-_REPEAT_WEIGHT = 0.8
-_SHORT = 1.0
+LAST_RESORT, ORDINARY, PREFERRED, REQUIRED = range(4)
 
-
-def rank(phrases: Iterable[Phrase], options: Options) -> list[Phrase]:
-    """Best first. The sort is stable, so a tie goes to the earlier phrase."""
-    return sorted(phrases, key=lambda p: (_claim(p, options), p.probability), reverse=True)
+# Readers seldom marked figures and names, but they are what a skimmer looks for.
+_FIGURE_BONUS, _NAME_BONUS = 0.25, 0.08
+_NEXT_CHOICE_WEIGHT = 0.8
+_LEAST_MERIT = 0.25
+_STRESSED_FROM = 0.6
+_LEAST_WORDS_AROUND_STRESS = 4
 
 
-def rank_for_a_skimmer(
-    phrases: Iterable[Phrase], scored: ScoredText, options: Options
-) -> list[Phrase]:
-    """Best first, with figures favoured, and each sentence's second choice less than its first."""
-    starts = [sentence.start for sentence in scored.sentences]
-    better: Counter[int] = Counter()
+def by_probability(phrases: Iterable[Phrase], options: Options) -> list[Phrase]:
+    return sorted(phrases, key=lambda p: (claim(p, options), p.probability), reverse=True)
+
+
+def for_a_skimmer(phrases: Iterable[Phrase], options: Options) -> list[Phrase]:
+    """By merit, but a sentence's later choices count for less, so that the choices spread."""
+    ranked = sorted(phrases, key=merit, reverse=True)
     merits = {}
-    for phrase in sorted(phrases, key=_weight, reverse=True):
-        number = bisect_right(starts, phrase.first) - 1
-        # Readers share their marks among a sentence's words, so short sentences score high.
-        size = len(scored.sentences[number])
-        weight = _weight(phrase) * size / (size + _SHORT) * _REPEAT_WEIGHT ** better[number]
-        merits[phrase] = _claim(phrase, options), weight
-        better[number] += 1
-    return sorted(merits, key=merits.__getitem__, reverse=True)
+    shares: dict[range, float] = {}
+    for phrase in ranked:
+        # Readers divide their marks among a sentence's words, so short sentences score high.
+        size = len(phrase.sentence)
+        share = shares.get(phrase.sentence, size / (size + 1))
+        shares[phrase.sentence] = share * _NEXT_CHOICE_WEIGHT
+        merits[phrase] = claim(phrase, options), merit(phrase) * share
+    return sorted(ranked, key=merits.__getitem__, reverse=True)
 
 
-def _weight(phrase: Phrase) -> float:
+def is_worth_marking(phrase: Phrase) -> bool:
+    """Function words are only where most readers would stress them, as "you" can be."""
     if phrase.is_weak:
-        return phrase.probability * _WEAK_WEIGHT
-    return phrase.probability * (
-        _FIGURE_WEIGHT if phrase.is_figure else _NAME_WEIGHT if phrase.is_name else 1
-    )
+        has_context = len(phrase.sentence) >= _LEAST_WORDS_AROUND_STRESS
+        return has_context and phrase.probability >= _STRESSED_FROM
+    return merit(phrase) >= _LEAST_MERIT
 
 
-def _claim(phrase: Phrase, options: Options) -> int:
+def merit(phrase: Phrase) -> float:
+    if phrase.is_figure:
+        return phrase.probability + _FIGURE_BONUS
+    return phrase.probability + (_NAME_BONUS if phrase.is_name else 0)
+
+
+def claim(phrase: Phrase, options: Options) -> int:
     """What puts a phrase before others, whatever their probabilities."""
     if phrase.is_required:
-        return 3
+        return REQUIRED
     preferred = options.prefer
     if (phrase.is_figure and "figures" in preferred) or (phrase.is_name and "names" in preferred):
-        return 2
-    return 0 if phrase.is_weak else 1
+        return PREFERRED
+    return LAST_RESORT if phrase.is_weak and not is_worth_marking(phrase) else ORDINARY

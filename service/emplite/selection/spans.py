@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from emplite.model.scored import ScoredText, ScoredWord
-from emplite.selection.phrases import Phrase
+from emplite.selection.phrase import Phrase
 from emplite.text.folding import fold
 
 _LEVELS_FROM = 0.4, 0.6

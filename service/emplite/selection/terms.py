@@ -64,7 +64,7 @@ def find_terms(words: Sequence[ScoredWord], options: Options) -> Terms:
 def _spellings(term: str) -> list[str]:
     """The term as `find_terms` spells a text, and its possessive."""
     tokenized = tokenize(term)
-    tokens, slots = tokenized.tokens, tokenized.words
+    tokens, slots = tokenized.tokens, [slot for slot in tokenized.words if slot.first < slot.stop]
     if not slots:
         return []
     keys = ["".join(map(token_key, tokens[slot.first : slot.stop])) for slot in slots]
