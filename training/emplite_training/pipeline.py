@@ -82,7 +82,7 @@ class Pipeline:
             [
                 people_examples(recipe, self.splits, self.labeller, encoder),
                 *teacher_examples(recipe, self.sources, self.labeller, encoder),
-                *self.labelled_files.examples(encoder, recipe.data.kind_repeats),
+                *self.labelled_files.examples(encoder, recipe.data),
             ]
         )
 

@@ -61,7 +61,12 @@ class DataSettings(_Settings):
     model_labelled: list[str] = []
     """Files that `emplite-train label` wrote, here or on another machine. `*` matches several."""
     kind_repeats: dict[str, NonNegativeFloat] = {}
-    """How often in an epoch those files' lines of a kind are seen, if not once. 0.5 is allowed."""
+    """How often in an epoch those files' lines of a kind are seen, if not once.
+
+    A fraction is allowed, and the kind "*" stands for all that are not named.
+    """
+    final_kind_repeats: dict[str, NonNegativeFloat] = {}
+    """The same for the last `fit.final_epochs`, whose texts the network follows most closely."""
     model_labelled_holdout: str | None = None
     """Teachers' labels for held-out texts, in the same format, to report the RMSE against."""
     glove: str | None = None
@@ -193,6 +198,8 @@ class FitSettings(_Settings):
     """Lower the rate to zero over all epochs, and keep the last weights."""
     steady_epochs: NonNegativeInt = 0
     """With `decay`, how many epochs run at the full rate before it starts to fall."""
+    final_epochs: NonNegativeInt = 0
+    """How many epochs at the end use `data.final_kind_repeats`."""
     average: float = Field(default=0, ge=0, lt=1)
     """Decay of a moving average of the weights, which is then what is scored and kept."""
     bfloat16: bool = False

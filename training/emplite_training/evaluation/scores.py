@@ -1,6 +1,7 @@
 """Score a bundle through the service's own code."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -61,8 +62,8 @@ def evaluate(
     scores = _match_scores(emphasizer, splits) | _checks(emphasizer, splits.dev)
     scores |= {f"rmse_{kind}": rmse(emphasizer, lines) for kind, lines in teacher_labels.items()}
     for split, texts in (("dev", splits.dev), ("holdout", splits.holdout)):
-        for unit, emphasize in (("phrase", emphasizer.emphasize),):
-            if measured := phrase_scores(texts, emphasize):
+        for unit in ("phrase", "word"):
+            if measured := phrase_scores(texts, partial(emphasizer.emphasize, unit=unit)):
                 scores |= {f"{split}_{unit}_{k}": value for k, value in measured._asdict().items()}
     return {name: round(value, 4) for name, value in scores.items()}
 

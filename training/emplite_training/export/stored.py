@@ -18,19 +18,24 @@ from emplite_training.student.objectives import Objective
 from emplite_training.student.warm_start import StoredNetwork
 
 
-@torch.no_grad()
 def load_network(folder: Path) -> StoredNetwork:
     """The network of any bundle that `emplite-train` wrote, with the file's rounded weights."""
     bundle = load_bundle(folder)
     recipe, vocabulary = stored_recipe(bundle.manifest, folder), bundle.runtime.vocabulary
     network = Network(recipe.network, Objective(recipe.objective).outputs, len(vocabulary))
+    load_weights(network, onnx.load(folder / MODEL_FILE))
+    return StoredNetwork(network.eval(), vocabulary, recipe)
+
+
+@torch.no_grad()
+def load_weights(network: Network, model: onnx.ModelProto) -> None:
+    """Fill a network that has the same layers and sizes as the one that `model` was built from."""
     try:
-        _fill_network(network, _learnt_tensors(onnx.load(folder / MODEL_FILE)))
+        _fill_network(network, _learnt_tensors(model))
     except (RuntimeError, StopIteration) as error:
         raise TrainingError(
-            f"{folder / MODEL_FILE} is not the network that its manifest's recipe describes"
+            f"the bundle's {MODEL_FILE} does not have the layers that were expected"
         ) from error
-    return StoredNetwork(network.eval(), vocabulary, recipe)
 
 
 def _learnt_tensors(model: onnx.ModelProto) -> Iterator[Tensor]:

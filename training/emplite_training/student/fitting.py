@@ -33,14 +33,15 @@ def fitted_network(
     key = digest(
         recipe.model_dump(include={"network", "objective", "augment", "fit"}),
         vocabulary,
-        [examples.lengths, examples.repeats, *examples.columns.values(), word_start],
+        [examples.lengths, examples.repeats, examples.final_repeats],
+        [*examples.columns.values(), word_start],
         [text.probabilities for text in validation.holdout],
         earlier and [earlier.vocabulary, *earlier.network.state_dict().values()],
     )
     checkpoint = cache.folder / f"network-{key}.checkpoint"
 
     def train(path: Path) -> None:
-        if earlier:
+        if earlier and not checkpoint.exists():
             warm_start(network, vocabulary, earlier)
         torch.save(Trainer(recipe, network, examples, validation, checkpoint).fit(), path)
 

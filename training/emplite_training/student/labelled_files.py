@@ -3,10 +3,13 @@
 import logging
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property, partial
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
+import numpy as np
 import orjson
 
 from emplite_training.cache import Cache, digest, file_sha256
@@ -15,12 +18,21 @@ from emplite_training.data.labels import LabelledLine
 from emplite_training.data.model_labelled import read_model_labelled
 from emplite_training.data.tables import normal_kind
 from emplite_training.errors import TrainingError
+from emplite_training.recipe import DataSettings
 from emplite_training.student.dataset import Examples
 from emplite_training.student.encoding import TextEncoder
 
 log = logging.getLogger(__name__)
 
 _CHUNK_LINES = 20_000
+
+
+class _Summary(NamedTuple):
+    """What one file holds."""
+
+    token_counts: dict[str, int]
+    kinds: list[str]
+    """The kind of each line."""
 
 
 class LabelledFiles:
@@ -33,49 +45,52 @@ class LabelledFiles:
 
     @property
     def token_counts(self) -> Counter[str]:
-        return self._counts["tokens"]
+        return sum((Counter(summary.token_counts) for summary in self._summaries), Counter())
 
     @property
     def kind_counts(self) -> Counter[str]:
         """The number of lines of each kind."""
-        return self._counts["kinds"]
+        return Counter(kind for summary in self._summaries for kind in summary.kinds)
 
-    def examples(self, encoder: TextEncoder, kind_repeats: Mapping[str, float]) -> list[Examples]:
-        kind_repeats = {normal_kind(kind): times for kind, times in kind_repeats.items()}
-        if unknown := sorted(kind_repeats.keys() - self.kind_counts.keys()):
-            raise TrainingError(
-                f"data.kind_repeats names {', '.join(unknown)}, but the files' kinds are "
-                f"{', '.join(sorted(self.kind_counts))}"
-            )
-
+    def examples(self, encoder: TextEncoder, settings: DataSettings) -> Iterator[Examples]:
         def write(source: Path, target: Path) -> None:
             log.info("encoding %s", source)
             lines, parts = self._lines(source), []
-            while chunk := list(islice(lines, _CHUNK_LINES)):
-                repeats = [kind_repeats.get(kind, 1) for kind, _ in chunk]
-                parts.append(encoder.labelled([line for _, line in chunk], repeats=repeats))
+            while chunk := [line for _, line in islice(lines, _CHUNK_LINES)]:
+                parts.append(encoder.labelled(chunk))
             Examples.concatenate(parts).save(target)
 
-        name = f"examples-{digest(encoder.key, kind_repeats)}-{{}}.npz"
-        return [Examples.load(path) for path in self._built(name, write)]
+        usual = self._repeats_by_kind(settings.kind_repeats)
+        final = self._repeats_by_kind(settings.final_kind_repeats or settings.kind_repeats)
+        paths = self._built(f"examples-{encoder.key}-{{}}.npz", write)
+        for path, summary in zip(paths, self._summaries, strict=True):
+            yield replace(
+                Examples.load(path),
+                repeats=np.array([usual[kind] for kind in summary.kinds], np.float32),
+                final_repeats=np.array([final[kind] for kind in summary.kinds], np.float32),
+            )
+
+    def _repeats_by_kind(self, named: Mapping[str, float]) -> dict[str, float]:
+        repeats = {normal_kind(kind): times for kind, times in named.items()}
+        others, kinds = repeats.pop("*", 1), self.kind_counts
+        if unknown := sorted(repeats.keys() - kinds.keys()):
+            log.warning("data.model_labelled has no line of the kind %s", " or ".join(unknown))
+        return {kind: repeats.get(kind, others) for kind in kinds}
 
     @cached_property
-    def _counts(self) -> dict[str, Counter[str]]:
+    def _summaries(self) -> list[_Summary]:
         def write(source: Path, target: Path) -> None:
             log.info("counting the words of %s", source)
-            tokens, kinds = Counter[str](), Counter[str]()
+            token_counts, kinds = Counter[str](), []
             for kind, line in self._lines(source):
-                tokens.update(line.tokens)
-                kinds[kind] += 1
+                token_counts.update(line.tokens)
+                kinds.append(kind)
             if not kinds:
                 raise TrainingError(f"{source} holds no line to train on")
-            target.write_bytes(orjson.dumps({"tokens": tokens, "kinds": kinds}))
+            target.write_bytes(orjson.dumps([token_counts, kinds]))
 
-        totals = {"tokens": Counter[str](), "kinds": Counter[str]()}
-        for path in self._built("counts-{}.json", write):
-            for name, counts in orjson.loads(path.read_bytes()).items():
-                totals[name].update(counts)
-        return totals
+        paths = self._built("summary-{}.json", write)
+        return [_Summary(*orjson.loads(path.read_bytes())) for path in paths]
 
     def _built(self, name: str, write: Callable[[Path, Path], None]) -> list[Path]:
         return [

@@ -83,7 +83,8 @@ class Trainer:
     def _train_epoch(self, epoch: int) -> None:
         settings, progress = self._recipe.fit, self._progress
         rng = np.random.default_rng([settings.seed, epoch])
-        plans = self._examples.plan_epoch(settings, self._recipe.augment, rng)
+        final = epoch > settings.epochs - settings.final_epochs
+        plans = self._examples.plan_epoch(settings, self._recipe.augment, rng, final=final)
         size = settings.batches_per_step
         steps = [plans[start : start + size] for start in range(0, len(plans), size)]
         seeds = rng.integers(2**63, size=len(steps))
@@ -143,6 +144,7 @@ class Trainer:
         self._saved_at = time.monotonic()
 
     def _resume(self) -> None:
+        log.info("resuming from %s", self._checkpoint)
         progress, states = torch.load(self._checkpoint, "cpu", weights_only=True)
         self._progress = _Progress(**progress)
         for part, state in zip(self._parts, states, strict=True):
