@@ -21,6 +21,7 @@ _MIN_JOB_BYTES = 64
 _CHARS_PER_STEP = 4096
 _CHARS_PER_TEXT = 16  # what a text costs in time and output, even if it is empty
 _ANSWER_BYTES_PER_CHAR = 200  # one-letter words, all selected, need the most
+_PARSED_BYTES_PER_BYTE = 48  # nested empty lists in JSON need the most
 _BYTES_PER_OPTION_CHAR = 40  # the caller's lists, once they are ready for matching
 
 
@@ -100,7 +101,7 @@ class TextWork:
         self._answerer, self._job = answerer, job
         self._steps: deque[list[_Item]] = deque()
         self.done = False
-        self.memory_needed = 0
+        self.memory_needed = _PARSED_BYTES_PER_BYTE * job.size
 
     def step(self) -> bytes:
         if first := not self._steps:

@@ -61,7 +61,7 @@ class Exchange(Request):
                     message = await self.receive()
                     if message["type"] == "http.disconnect":
                         raise ClientDisconnect
-                    body.write(message.get("body", b""))
+                    body.write(message.pop("body", b""))  # or it would be kept during the next wait
                     more, size = message.get("more_body", False), body.tell()
                     check_size(size)
                     self.hold.resize(size)

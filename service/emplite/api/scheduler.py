@@ -127,6 +127,7 @@ class LargeJobs:
         """The whole answer if memory is plentiful; else its beginning, and the rest on demand."""
         pieces: list[bytes] = []
         size, line = 0, self._first_steps
+        exchange.hold.resize(work.memory_needed)
         while True:
             piece = await self._step(work, exchange, line)
             exchange.hold.resize(size + (len(piece) if work.done else work.memory_needed))

@@ -1,7 +1,9 @@
 """Run the application under uvicorn, in this process or in several workers."""
 
+import ctypes
 import logging
 import os
+import platform
 import shutil
 import signal
 import socket
@@ -28,6 +30,7 @@ _METRICS_FOLDER = "PROMETHEUS_MULTIPROC_DIR"
 _GIL_TURN_SECONDS = 0.0001
 _ACCEPTS_PER_TURN = 16
 _UNSENT_BYTES_IN_KERNEL = 16_384
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # from malloc.h
 
 
 def serve(settings: Settings) -> int:
@@ -112,4 +115,13 @@ def _app(settings: Settings) -> Any:
 
     # While a large request is scored, the event loop waits this long for the GIL at every read.
     sys.setswitchinterval(_GIL_TURN_SECONDS)
+    _give_freed_memory_back()
     return create_app(settings)
+
+
+def _give_freed_memory_back() -> None:
+    """After it has seen large blocks freed, glibc keeps such blocks, for each thread apart."""
+    if sys.platform == "linux" and platform.libc_ver()[0] == "glibc":
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(_M_MMAP_THRESHOLD, 256 << 10)
+        mallopt(_M_TRIM_THRESHOLD, 2 << 20)

@@ -63,7 +63,6 @@ class Service:
         body = await exchange.read_body(limits, check_size)
         steps = mark_document(body, options, self.emphasizer.scorer, limits)
         work = DocumentWork(steps, peak_memory(options.type, len(body)))
-        exchange.hold.resize(work.memory_needed)
         await self._large_jobs.run(work, exchange)
         return document_reply(work.marked)
 
