@@ -5,7 +5,7 @@ ENV PIP_NO_CACHE_DIR=1 PIP_DISABLE_PIP_VERSION_CHECK=1
 RUN python3 -m venv /opt/emplite
 COPY requirements.lock /src/
 RUN /opt/emplite/bin/pip install --require-hashes --only-binary :all: -r /src/requirements.lock
-COPY pyproject.toml README.md /src/
+COPY pyproject.toml LICENSE README.md /src/
 COPY service /src/service
 COPY training /src/training
 COPY model_artifacts /src/model_artifacts

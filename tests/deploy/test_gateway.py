@@ -59,10 +59,7 @@ def test_a_413_has_its_cors_header(gateway, path, mebibytes, code, chunked):
         path, content=parts if chunked else b"".join(parts), headers=ORIGIN
     )
     assert_problem(refused, 413, code)
-    assert refused.headers["access-control-allow-origin"] in (
-        ORIGIN["Origin"],
-        "*" if chunked else None,
-    )
+    assert refused.headers["access-control-allow-origin"] == ORIGIN["Origin"]
 
 
 def test_a_deck_of_20_mib_goes_through(gateway):
