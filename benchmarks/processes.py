@@ -98,6 +98,11 @@ class Server:
     def resident_mib(self) -> float:
         return psutil.Process(self.process.pid).memory_info().rss / 2**20
 
+    def peak_mib(self) -> float:
+        """The most that has been resident at any moment. Linux only."""
+        status = Path(f"/proc/{self.process.pid}/status").read_text()
+        return int(status.partition("VmHWM:")[2].split()[0]) / 1024
+
     def workers(self) -> list[psutil.Process]:
         living = []
         for child in psutil.Process(self.process.pid).children():

@@ -6,6 +6,7 @@ import os
 import random
 import sys
 import time
+import tracemalloc
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -13,10 +14,12 @@ from itertools import cycle, islice
 from pathlib import Path
 from statistics import median
 
-from benchmarks import rivals
-from benchmarks.processes import Server, emplite, find_tool, free_port
+from benchmarks import release
+from benchmarks.processes import ROOT, Server, emplite, find_tool, free_port
+from benchmarks.samples import samples
 from benchmarks.wrk import Load, post_texts
 from emplite import Emphasizer
+from emplite.documents import mark_document, parse_document_options, run_to_end
 from emplite.model.scorer import Measurement
 from emplite.options import Options, Query
 from emplite_training.data.unlabelled import read_plain_lines
@@ -25,7 +28,10 @@ from emplite_training.errors import TrainingError
 _BATCH = 256
 _TEXTS_PER_TURN = 4 * _BATCH
 _TURNS_PER_ROUND = 5  # short turns, so that all contestants meet the same noise
-_HOSTILE_UNITS = (
+_PARTS = ("http", "release", "library", "lengths", "documents")
+_RELEASE = "e055ff9"
+# Each is repeated to make a text that could slow a careless tokenizer or selection.
+_AWKWARD_UNITS = (
     "go.",
     "a,",
     "a@",
@@ -38,6 +44,8 @@ _HOSTILE_UNITS = (
     "a\n",
     "*_",
     "1",
+    "not ",
+    "{{",
 )
 
 
@@ -49,6 +57,11 @@ def seconds(work: Callable[[], object]) -> float:
     started = time.perf_counter()
     work()
     return time.perf_counter() - started
+
+
+def ratio(pairs: Sequence[tuple[float, float]]) -> str:
+    """The median of each pair's second against its first."""
+    return f"{median(second / first for first, second in pairs):.2f}"
 
 
 def table(*rows: Sequence[object]) -> None:
@@ -82,14 +95,16 @@ def http(texts: Iterator[str], rounds: int, duration: int) -> None:
     for (connections, name), runs in loads.items():
         _, rate, p50, p99, _ = map(median, zip(*runs, strict=True))
         yardsticks = loads[connections, "bare route"]
-        ratio = median(run.rate / other.rate for run, other in zip(runs, yardsticks, strict=True))
+        share = ratio([(other.rate, run.rate) for other, run in zip(yardsticks, runs, strict=True)])
         failed = sum(run.failed for run in runs)
-        rows.append((connections, name, f"{rate:,.0f}", f"{ratio:.2f}", p50, p99, failed))
+        rows.append((connections, name, f"{rate:,.0f}", share, p50, p99, failed))
     table(("Connections", "Server", "Requests/s", "Ratio", "p50, ms", "p99, ms", "Failed"), *rows)
     table(("Server", "Resident after the load, MiB", "Start to ready, s"), *footprints)
 
 
 def library(texts: Iterator[str], rounds: int, cache: Path) -> None:
+    from benchmarks import rivals  # the other parts need not wait for PyTorch
+
     emphasizer = Emphasizer()
 
     def singly(score: Callable[[str], object]) -> Callable[[list[str]], object]:
@@ -142,15 +157,15 @@ def lengths(texts: Iterator[str], rounds: int) -> None:
         return median(seconds(partial(score, text)) for _ in range(rounds)) * 1000
 
     prose = " ".join(take(texts, 500))
-    hostile = {
-        unit: [milliseconds((unit * size)[:size]) for size in sizes] for unit in _HOSTILE_UNITS
+    awkward = {
+        unit: [milliseconds((unit * size)[:size]) for size in sizes] for unit in _AWKWARD_UNITS
     }
-    slowest = max(hostile, key=lambda unit: hostile[unit][-1])
-    steepest = max(hostile, key=lambda unit: hostile[unit][-1] / hostile[unit][-3])
+    slowest = max(awkward, key=lambda unit: awkward[unit][-1])
+    steepest = max(awkward, key=lambda unit: awkward[unit][-1] / awkward[unit][-3])
     rows = {
         "Prose (55 is ten words)": [milliseconds(prose[:size]) for size in sizes],
-        f"Slowest of {len(hostile)} hostile shapes, `{slowest!a}` repeated": hostile[slowest],
-        f"Steepest of them, `{steepest!a}` repeated": hostile[steepest],
+        f"The slowest pattern: `{slowest!a}` repeated": awkward[slowest],
+        f"The one whose time grows most: `{steepest!a}` repeated": awkward[steepest],
     }
     table(
         ("ms, by characters", *(f"{size:,}" for size in sizes)),
@@ -158,10 +173,76 @@ def lengths(texts: Iterator[str], rounds: int) -> None:
     )
 
 
+def against_release(texts: Iterator[str], rounds: int) -> None:
+    with (
+        release.checkout(_RELEASE) as past,
+        release.timer(past) as time_past,
+        release.timer(ROOT) as time_present,
+    ):
+        turns = [take(texts, _BATCH) for _ in range((rounds + 1) * 4 * _TURNS_PER_ROUND)]
+        pairs = [(time_past(turn), time_present(turn)) for turn in turns][4 * _TURNS_PER_ROUND :]
+        starts = [(release.start(past), release.start(ROOT)) for _ in range(rounds)]
+    measures = {
+        "A single call, µs": [(a / _BATCH * 1e6, b / _BATCH * 1e6) for a, b in pairs],
+        "`emplite serve`, ms to ready": [(a.seconds * 1000, b.seconds * 1000) for a, b in starts],
+        "Resident when ready, MiB": [(a.mib, b.mib) for a, b in starts],
+    }
+    table(
+        ("", f"Commit {_RELEASE}", "This one", "Ratio"),
+        *(
+            (name, *(f"{median(side):,.0f}" for side in zip(*both, strict=True)), ratio(both))
+            for name, both in measures.items()
+        ),
+    )
+
+
+def documents(rounds: int) -> None:
+    emphasizer = Emphasizer()
+
+    def marking(content: bytes, **options: object) -> Callable[[], object]:
+        parsed = parse_document_options(options)
+        return lambda: run_to_end(mark_document(content, parsed, emphasizer.scorer))
+
+    film, sentences = samples.subtitles(120)
+    score, mark = partial(emphasizer.emphasize_batch, sentences), marking(film, type="srt")
+    pairs = [(seconds(score), seconds(mark)) for _ in range(rounds + 1)][1:]
+    plain, marked = map(median, zip(*pairs, strict=True))
+    table(
+        ("Two hours of speech", "ms", "Ratio"),
+        (f"Its {len(sentences):,} sentences as one batch", f"{plain * 1000:.0f}", "1.00"),
+        ("Its subtitles as SRT", f"{marked * 1000:.0f}", ratio(pairs)),
+    )
+
+    kinds: list[tuple[str, int, Callable[[int], bytes], dict[str, object]]] = [
+        ("minutes of subtitles", 60, lambda size: samples.subtitles(size)[0], {"type": "srt"}),
+        ("minutes of timed words", 20, samples.transcript, {"type": "whisper"}),
+        ("slides", 30, samples.deck, {"type": "pptx"}),
+        ("paragraphs of Markdown", 50, samples.markdown, {"type": "markdown"}),
+        ("paragraphs of HTML", 50, samples.html, {"type": "html"}),
+        ("rows of CSV", 300, samples.csv, {"type": "csv", "column": ["Headline"]}),
+    ]
+    rows = []
+    for unit, size, make, options in kinds:
+        jobs = [marking(make(count), **options) for count in (size, 10 * size)]
+        usual, large = map(median, zip(*(map(seconds, jobs) for _ in range(3)), strict=True))
+        memory = [f"{peak_mib(job):.1f}" for job in jobs]
+        rows.append((f"{size} {unit}", f"{usual * 1000:.0f}", f"{large / usual:.1f}", *memory))
+    table(("Document", "ms", "Time at ten times the size", "MiB", "MiB at ten times"), *rows)
+
+
+def peak_mib(work: Callable[[], object]) -> float:
+    """Python's own allocations, which leave out the input and the model's buffers."""
+    tracemalloc.start()
+    work()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak / 2**20
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--texts", type=Path, required=True, help="a file with a text on each line")
-    parser.add_argument("--only", choices=["http", "library", "lengths"])
+    parser.add_argument("--only", choices=_PARTS, nargs="+", default=_PARTS)
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--seconds", type=int, default=3, help="length of each wrk run")
     parser.add_argument("--cache", type=Path, default=Path(".cache/benchmarks"))
@@ -171,19 +252,20 @@ def main() -> None:
     except TrainingError as error:
         parser.error(f"{error}; name a file of real English lines with --texts")
     distinct = sorted({line for line in lines if 6 <= len(line.split()) <= 16})
-    if not distinct or (arguments.only in (None, "http") and not find_tool("wrk")):
+    if not distinct or ("http" in arguments.only and not find_tool("wrk")):
         parser.error("this needs wrk on the PATH, and texts of 6 to 16 words")
     random.Random(0).shuffle(distinct)
     print(f"{len(distinct):,} distinct texts; medians of {arguments.rounds} rounds\n")
     texts = cycle(distinct)
     parts = {
         "http": partial(http, texts, arguments.rounds, arguments.seconds),
+        "release": partial(against_release, texts, arguments.rounds),
+        "documents": partial(documents, arguments.rounds),
         "library": partial(library, texts, arguments.rounds, arguments.cache),
         "lengths": partial(lengths, texts, arguments.rounds),
     }
-    for name, part in parts.items():
-        if arguments.only in (None, name):
-            part()
+    for name in arguments.only:
+        parts[name]()
 
 
 if __name__ == "__main__":
