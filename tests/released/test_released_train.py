@@ -28,11 +28,11 @@ STAGE = "--data --cache --set --threads"
 )
 def test_a_command_has_its_arguments(command, arguments):
     usage = run(TRAIN, command, "--help").partition("\n\n")[0]
-    optional = re.findall(r"\[(--[\w-]+)", usage)
-    required = re.sub(r"\[.*?\]", "", usage, flags=re.DOTALL).split()[3:]
+    flags = re.findall(r"\[(--[\w-]+)", usage)
+    positional = re.findall(r"[A-Z]+", re.sub(r"\[-.*?\]", "", usage, flags=re.DOTALL))
     expected = arguments.split()
-    assert {name for name in expected if name.startswith("--")} <= set(optional)
-    assert required == [name for name in expected if name.isupper()]
+    assert {name for name in expected if name.startswith("--")} <= set(flags)
+    assert positional == [name for name in expected if name.isupper()]
 
 
 def test_predict_writes_the_submission_format(stored_bundle, tmp_path):
