@@ -1,149 +1,62 @@
-// The user's text enters the page only as text nodes, never as markup.
-const byId = (id) => document.getElementById(id);
-const [text, topM, threshold, format, key] = ["text", "top-m", "threshold", "format", "key"].map(byId);
-const TYPING_PAUSE_MS = 40;
+// Joins the page's parts: an edit is scored, and its result is shown.
+import { allowCopying, readFormat, showOutput } from "./copy.js";
+import { offerSample } from "./examples.js";
+import { showHeatMap } from "./heat-map.js";
+import { keepUpToDate } from "./live.js";
+import { showMessages } from "./messages.js";
+import { labelOptions, readOptions } from "./options.js";
+import { byId } from "./page.js";
+import { showPoster } from "./poster.js";
+import { emphasize, fetchInfo } from "./service.js";
 
-let latestRequest = 0;
-let typingTimer;
+let shownResult = null;
 
-function element(tag, className, ...children) {
-  const node = document.createElement(tag);
-  node.className = className;
-  node.append(...children);
-  return node;
-}
-
-function requestBody() {
-  return {
-    text: text.value,
-    top_m: topM.valueAsNumber || undefined,
-    threshold: threshold.valueAsNumber || undefined,
-    format: format.value === "curl" ? undefined : format.value,
-  };
-}
-
-function curlCommand(body) {
-  const quoted = (value) => `'${value.replaceAll("'", "'\\''")}'`;
-  return [
-    `curl ${quoted(new URL("emphasize", location.href).href)}`,
-    "-H 'Content-Type: application/json'",
-    ...(byId("key-field").hidden ? [] : ['-H "Authorization: Bearer $EMPLITE_API_KEY"']),
-    `-d ${quoted(JSON.stringify(body))}`,
-  ].join(" \\\n  ");
-}
-
-async function score(body) {
-  const headers = { "Content-Type": "application/json" };
-  const secret = key.value.trim();
-  if (/[^!-~]/.test(secret)) throw new Error("a key has only ASCII characters and no spaces");
-  if (secret) headers.Authorization = `Bearer ${secret}`;
-  const response = await fetch("emphasize?offsets=utf16", {
-    method: "POST",
-    headers,
-    body: JSON.stringify(body),
-  }).catch(() => {
-    throw new Error("the service cannot be reached");
-  });
-  const answer = await response.json().catch(() => ({}));
-  if (response.status === 401) {
-    byId("key-field").hidden = false;
-    throw new Error(secret ? "that key is wrong" : "this service needs its API key");
-  }
-  if (!answer.words) throw new Error(answer.detail ?? `the answer was HTTP ${response.status}`);
-  return answer;
-}
-
-function showPoster({ text, spans }) {
-  const nodes = [];
-  let position = 0;
-  for (const { start, end } of spans) {
-    nodes.push(text.slice(position, start), element("strong", "", text.slice(start, end)));
-    position = end;
-  }
-  byId("poster").replaceChildren(...nodes, text.slice(position));
-  byId("poster").className = text.length > 200 ? "long" : text.length > 70 ? "medium" : "";
-}
-
-function showHeatMap({ words }) {
-  byId("heat-map").replaceChildren(
-    ...words.map((word) => {
-      const item = element(
-        "li",
-        word.selected ? "selected" : "",
-        element(word.selected ? "strong" : "span", "word", word.text),
-        element("span", "share", `${Math.round(word.probability * 100)}%`),
-      );
-      item.style.setProperty("--heat", word.probability);
-      return item;
-    }),
-  );
-}
-
-function show(result, output, message) {
-  showPoster(result);
-  showHeatMap(result);
-  byId("output").textContent = output;
-  byId("copy").textContent = "Copy";
-  byId("message").textContent = message;
-}
-
-function showSliders() {
-  const labels = [
-    [topM, topM.valueAsNumber || (threshold.valueAsNumber ? "all" : "auto")],
-    [threshold, threshold.valueAsNumber ? `${Math.round(threshold.value * 100)}%` : "none"],
-  ];
-  for (const [slider, label] of labels) {
-    slider.setAttribute("aria-valuetext", label);
-    byId(`${slider.id}-value`).textContent = label;
-  }
-}
-
-async function update() {
-  const request = ++latestRequest;
-  const body = requestBody();
-  let view;
-  try {
-    const result = await score(body);
-    const warnings = result.warnings.map((warning) => warning.message).join(" ");
-    view = [result, result.formatted ?? curlCommand(body), warnings];
-  } catch (error) {
-    view = [{ text: "", spans: [], words: [] }, "", `Not scored: ${error.message}.`];
-  }
-  if (request === latestRequest) show(...view); // replies can arrive out of order
-}
-
-async function copy() {
-  try {
-    await navigator.clipboard.writeText(byId("output").textContent);
-    byId("copy").textContent = "Copied";
-  } catch {
-    // Pages on plain HTTP have no clipboard, except on localhost.
-    getSelection().selectAllChildren(byId("output"));
-    byId("copy").textContent = document.execCommand("copy") ? "Copied" : "Press Ctrl+C";
-  }
+async function load() {
+  const text = byId("text").value;
+  const request = { text, ...readOptions(), format: readFormat() };
+  // The words that a threshold of 0 leaves out are those that the service never selects.
+  const [result, everything] = await Promise.all([request, { text, threshold: 0 }].map(emphasize));
+  const words = result.words.map((word, index) => ({
+    ...word,
+    skipped: !word.selected && !everything.words[index].selected,
+  }));
+  return { ...result, words, request };
 }
 
 async function describeService() {
-  const { model, key_required } = await (await fetch("info")).json();
+  const { model } = await fetchInfo();
   const megabytes = (model.bundle_size_bytes / 1e6).toFixed(1);
-  byId("about").textContent = `${model.name} · ${megabytes} MB · one CPU thread · your text is not stored`;
-  if (key_required) byId("key-field").hidden = false;
+  byId("about").textContent = `${model.name} · ${megabytes} MB · your texts and files are not stored`;
 }
 
-for (const control of [text, topM, threshold, format, key]) {
-  control.addEventListener("input", () => {
-    showSliders();
-    clearTimeout(typingTimer);
-    typingTimer = setTimeout(update, TYPING_PAUSE_MS);
-  });
+function show(state) {
+  const { result, current, error, slow } = state;
+  if (result !== shownResult) {
+    for (const showPart of [showPoster, showHeatMap, showOutput]) showPart(result);
+    // The footer can do without an answer; the next result asks again.
+    if (result.model !== shownResult?.model || !byId("about").textContent) {
+      describeService().catch(() => {});
+    }
+    shownResult = result;
+  }
+  const age = current || !result ? "current" : error || slow ? "old" : "updating";
+  document.body.dataset.age = age;
+  byId("age").textContent = { current: "", old: "Old result", updating: "Updating…" }[age];
+  allowCopying(current && result.text.trim() !== "");
+  showMessages(state);
 }
-for (const example of byId("examples").children) {
-  example.addEventListener("click", () => {
-    text.value = example.value;
-    update();
-  });
-}
-byId("copy").addEventListener("click", copy);
 
-showSliders();
-describeService().catch(() => {}).then(update); // `update` reports a service that is down
+const update = keepUpToDate({ load, show });
+
+function edited() {
+  labelOptions();
+  update();
+}
+
+for (const id of ["input", "selection", "format"]) byId(id).addEventListener("input", edited);
+
+// After Back, the browser fills in the controls again, later than this script runs.
+addEventListener("pageshow", () => {
+  offerSample();
+  edited();
+});
