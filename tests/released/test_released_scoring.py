@@ -51,7 +51,7 @@ def test_the_automatic_selection_agrees_with_itself(score):
     assert spanned == [answer["words"][index]["text"] for index in selected]
 
 
-@pytest.mark.parametrize("text", [TEXT, "1. Do not fly to Los Angeles for 50 dollars, um, today"])
+@pytest.mark.parametrize("text", [TEXT, "Do not fly to Los Angeles for 50 dollars, um, today"])
 def test_top_m_and_threshold_take_the_most_probable_words(score, text):
     words = score(text)["words"]
     order = best_first(words)
