@@ -24,3 +24,9 @@ UNFINISHED_AFTER: frozenset[str] = frozenset(_TABLES["unfinished_after"])
 """A line that ends with one of these goes on in the next."""
 OFTEN_UNFINISHED_AFTER: frozenset[str] = frozenset(_TABLES["often_unfinished_after"])
 """The same in prose, but not on a poster or in a menu: "Sign in"."""
+ENGLISH_WORDS: frozenset[str] = frozenset(_TABLES["english_words"])
+"""Very common in English, and rare in other languages."""
+FOREIGN_WORDS: frozenset[str] = frozenset(_TABLES["foreign_words"])
+"""Very common in another language of Latin script, and rare in English. Without accents."""
+NAME_PARTICLES: frozenset[str] = frozenset(_TABLES["name_particles"])
+"""Foreign words that stand inside names: "Oscar de la Renta"."""
