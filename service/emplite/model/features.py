@@ -1,9 +1,9 @@
 """Turn tokens into the network's inputs. docs/on-device.md specifies the same rules."""
 
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,7 +28,6 @@ _CACHED_TOKENS = 12_000
 _LONGEST_CACHED_TOKEN = 32
 
 Inputs = dict[str, NDArray[np.int32]]
-_T = TypeVar("_T")
 
 
 class TokenFeatures(NamedTuple):
@@ -64,21 +63,14 @@ def character_ids(key: str) -> list[int]:
     return ids + [PADDING] * (CHARACTERS_PER_TOKEN - len(ids))
 
 
-def cached_by_token(describe: Callable[[str], _T]) -> Callable[[Sequence[str]], list[_T]]:
-    """Apply `describe` to each token, through a cache that long tokens cannot bloat."""
-    cached = lru_cache(_CACHED_TOKENS)(describe)
-
-    def describe_all(tokens: Sequence[str]) -> list[_T]:
-        short = max(map(len, tokens), default=0) <= _LONGEST_CACHED_TOKEN
-        return list(map(cached if short else describe, tokens))
-
-    return describe_all
-
-
 class Featurizer:
     def __init__(self, vocabulary: Sequence[str]) -> None:
         self._word_ids = {word: number for number, word in enumerate(vocabulary, FIRST_WORD_ID)}
-        self.describe = cached_by_token(self._describe)
+        self._cached = lru_cache(_CACHED_TOKENS)(self._describe)
+
+    def describe(self, tokens: Sequence[str]) -> list[TokenFeatures]:
+        short = max(map(len, tokens), default=0) <= _LONGEST_CACHED_TOKEN  # or the cache bloats
+        return list(map(self._cached if short else self._describe, tokens))
 
     def _describe(self, token: str) -> TokenFeatures:
         key = token_key(token)

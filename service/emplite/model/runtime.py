@@ -18,6 +18,7 @@ DECIMALS = 4
 NO_JOIN = -1.0
 """Stands for a join that the network did not give."""
 
+_SCALE = 10.0**DECIMALS
 _MAX_RUN_TOKENS = 512
 _RUN_COST_IN_TOKENS = 16
 
@@ -61,16 +62,21 @@ class Runtime:
         self, texts: Sequence[Sequence[TokenFeatures]], tags: Sequence[Sequence[str]]
     ) -> list[TokenScores]:
         """Each token's rounded outputs. Padding and the other texts do not change them."""
-        scores: dict[int, TokenScores] = {}
-        for group in _similar_lengths([len(text) for text in texts]):
+        lengths = list(map(len, texts))
+        scores = [TokenScores([], [])] * len(texts)
+        for group in _similar_lengths(lengths):
             outputs = self.run(network_inputs([texts[i] for i in group], [tags[i] for i in group]))
-            present = outputs[: len(self._output_names)]
-            probabilities, *joins = np.array(present, np.float64).round(DECIMALS).tolist()
+            probabilities = outputs.probabilities.tolist()
+            joins = None if outputs.joins is None else outputs.joins.tolist()
             for row, index in enumerate(group):
-                size = len(texts[index])
-                inner = joins[0][row][: size - 1] if joins else [NO_JOIN] * (size - 1)
-                scores[index] = TokenScores(probabilities[row][:size], [*inner, NO_JOIN])
-        return [scores[index] for index in range(len(texts))]
+                size = lengths[index]
+                inner = _rounded(joins[row][: size - 1]) if joins else [NO_JOIN] * (size - 1)
+                scores[index] = TokenScores(_rounded(probabilities[row][:size]), [*inner, NO_JOIN])
+        return scores
+
+
+def _rounded(values: Sequence[float]) -> list[float]:
+    return [round(value * _SCALE) / _SCALE for value in values]
 
 
 def _similar_lengths(lengths: Sequence[int]) -> Iterator[list[int]]:
