@@ -89,6 +89,11 @@ def test_a_csv_file_asks_for_its_column(page):
     assert download(page) == ("ads.bold.csv", b'"Id";Headline\n1;**Sale**\n')
 
 
+def test_a_header_in_another_encoding_is_not_suggested_garbled(page):
+    choose(page, "ads.csv", "Id,Café,,Headline\n".encode("cp1252"))
+    expect(page.locator("#columns option")).to_have_count(2)
+
+
 def test_a_transcript_becomes_the_chosen_captions(page):
     words = enumerate(["We", "won", "the", "final."])
     timed = [{"word": f" {word}", "start": at, "end": at + 1} for at, word in words]

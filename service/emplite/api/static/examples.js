@@ -2,9 +2,9 @@
 import { byId, element } from "./page.js";
 
 const EXAMPLES = {
-  Advert: "Fly to New York this spring from only $199",
+  Advert: "Free ice cream at our grand opening in San Francisco",
   Quote: "Small steps, taken daily, become long journeys.",
-  Notice: "The pool will not be open on Monday",
+  Notice: "Please do not feed the ducks",
   Slide: "This quarter\n• Revenue grew 40%\n• Support costs fell\n• We opened in Hong Kong",
   Chat: "I can't believe we actually won! 🎉",
 };

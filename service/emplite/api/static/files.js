@@ -50,7 +50,8 @@ function showFieldsOfType() {
 async function suggestColumns() {
   const [header] = (await file.slice(0, HEADER_BYTES).text()).split(/[\r\n]/);
   const names = header.split(/[,;\t]/).map((name) => name.replaceAll('"', "").trim());
-  byId("columns").replaceChildren(...names.map((value) => element("option", { value })));
+  const legible = names.filter((name) => /^[^\0\uFFFD]+$/.test(name)); // it may not be UTF-8
+  byId("columns").replaceChildren(...legible.map((value) => element("option", { value })));
 }
 
 async function readWithinLimit(chosen) {

@@ -26,7 +26,7 @@ async function refusal(status, body) {
   const { detail } = await body.text().then(JSON.parse).catch(() => ({}));
   const passing = PASSING_STATUSES.includes(status);
   const cause = passing ? "the service is unavailable" : "the request was refused";
-  return new (passing ? Unavailable : Error)(detail ?? `${cause} (HTTP ${status})`);
+  return new (passing ? Unavailable : Error)(detail?.replaceAll("`", "") ?? `${cause} (HTTP ${status})`);
 }
 
 /** The answer's headers, and its body as a Blob. */
