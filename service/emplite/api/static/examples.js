@@ -2,7 +2,7 @@
 import { byId, element } from "./page.js";
 
 const EXAMPLES = {
-  Advert: "Free ice cream at our grand opening in San Francisco",
+  Advert: "Free ice cream and live music in Central Park this Friday",
   Quote: "Small steps, taken daily, become long journeys.",
   Notice: "Please do not feed the ducks",
   Slide: "This quarter\n• Revenue grew 40%\n• Support costs fell\n• We opened in Hong Kong",

@@ -47,7 +47,7 @@ async function call(address, request, seconds = TEXT_TIMEOUT_SECONDS) {
 
 async function callForJson(address, request = {}) {
   const { body } = await call(address, request);
-  if (body.type !== "application/json") throw new Unavailable(FOREIGN_ANSWER);
+  if (!body.type.startsWith("application/json")) throw new Unavailable(FOREIGN_ANSWER);
   return JSON.parse(await body.text());
 }
 
