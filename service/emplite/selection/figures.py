@@ -18,8 +18,9 @@ from emplite.selection.lexicon import (
 
 _DIGIT = re.compile("[0-9]")
 _BARE_NUMBER = re.compile("[0-9][0-9.,]*")
+_YEAR = re.compile("(?:19|20)[0-9][0-9]")
 # A number that can count things, which a year, a price or a time cannot.
-_COUNT = re.compile(r"(?!(?:19|20)[0-9][0-9]$)[0-9][^a-z:$€£]*|[0-9]+(?:st|nd|rd|th|k|m|x)")
+_COUNT = re.compile(rf"(?!{_YEAR.pattern}$)[0-9][^a-z:$€£]*|[0-9]+(?:st|nd|rd|th|k|m|x)")
 _MARKS_BETWEEN_NUMBERS = frozenset({"", ")", "-", "--", "/", "×"})
 _MARKS_BEFORE_UNITS = frozenset({"/", "°"})
 _LOOK_AHEAD = 3
@@ -42,6 +43,8 @@ def find_figures(words: Sequence[ScoredWord], sentence: range) -> Iterator[range
             stop += more
         is_labelled = index > earlier and _labels(words[index - 1], word, alone=stop == index + 1)
         first = index - 1 if is_labelled else index
+        if stop < sentence.stop and _takes_year(words[first:stop], words[stop]):
+            stop += 1
         if stop - first > 1 or word.key not in NUMBER_WORDS:
             yield range(first, stop)
 
@@ -66,6 +69,12 @@ def _labels(before: ScoredWord, number: ScoredWord, *, alone: bool) -> bool:
         return before.punctuation in ("", ".")
     is_thing = before.tag in ("NN", "NNP") and not before.punctuation
     return is_thing and alone and is_bare_number(number)
+
+
+def _takes_year(figure: Sequence[ScoredWord], following: ScoredWord) -> bool:
+    """As in "9 May 2027" and "May 9, 2027"."""
+    is_next = figure[-1].punctuation in ("", ",") and _YEAR.fullmatch(following.key) is not None
+    return is_next and any(word.key in MONTHS for word in figure)
 
 
 def _continuation(last: ScoredWord, following: Sequence[ScoredWord], may_count: bool) -> int:
@@ -95,7 +104,7 @@ def _continuation(last: ScoredWord, following: Sequence[ScoredWord], may_count: 
             return 2 if is_bare_number(last) and _is_number(ahead[1]) else 0  # "2 for 1"
         case [unit, *_] if numeric and (unit in UNITS or unit in MONTHS):
             return 1
-        case [_, unit, *_] if numeric and _describes(ahead[0]) and unit in PERIODS:
+        case [kind, unit, *_] if numeric and unit in PERIODS and kind not in FUNCTION_WORDS:
             return 2  # "3 business days"
         case [_, *_] if may_count and _COUNT.fullmatch(last.key) and _describes(ahead[0]):
             if has_tag(ahead[0], "NN"):

@@ -29,6 +29,7 @@ FUNCTION_WORDS = (
 )
 CLAUSE_STARTS = _words("clause_starts")
 LIST_LINKS = _words("list_links")
+OPEN_ENDS = _words("open_ends")
 PARTICLES = _words("particles")
 NAME_LINKS = _words("name_links")
 FIGURE_LINKS = _words("figure_links")

@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from emplite.model.scored import ScoredText, ScoredWord
-from emplite.selection.lexicon import DETERMINERS, FUNCTION_WORDS, LIST_LINKS, has_tag
+from emplite.selection.lexicon import DETERMINERS, FUNCTION_WORDS, LIST_LINKS, OPEN_ENDS, has_tag
 
 _MOST_ITEMS = 8
 _MOST_LINES = 6
@@ -93,6 +93,8 @@ def _item_at_start(words: Sequence[ScoredWord], part: _Part) -> range | None:
     """Its first content word, with the noun that this describes: "a [hat]", "[cold beer]"."""
     end = part.words.stop
     first = next((index for index in part.words if words[index].key not in DETERMINERS), end)
+    if first == end - 1 and words[first].key in OPEN_ENDS:  # "and more" is no item
+        return None
     stop = first
     while stop < min(end, first + _MOST_ITEM_WORDS) and words[stop].key not in FUNCTION_WORDS:
         stop += 1

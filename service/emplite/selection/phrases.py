@@ -61,9 +61,10 @@ def find_phrases(scored: ScoredText, options: Options) -> list[Phrase]:
     for items in lists:
         if len(items) > 2:  # two can be a fixed phrase: "salt and pepper"
             tie(bonds, [range(a[-1], b.start + 1) for a, b in pairwise(items)], APART)
-    set_apart(bonds, [*terms.always, *terms.never])
+    set_apart(bonds, terms.never)  # but a name or a figure that holds one goes with it
     end_with_capitals(bonds, names, words)
     tie(bonds, figures + names, TIED)
+    set_apart(bonds, terms.always)
     tie(bonds, [*terms.always, *terms.keep_together], TIED_BY_CALLER)
 
     phrases = _build(scored, bonds, terms, figures, names, options)

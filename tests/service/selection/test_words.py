@@ -1,18 +1,9 @@
+"""With the unit `word`, selection goes by probability alone."""
+
 import pytest
 
 from emplite.options import Options
 from emplite.selection import select
-
-
-@pytest.fixture
-def scored(emphasizer):
-    def with_probabilities(text, probabilities):
-        [result] = emphasizer.scorer.score([text])
-        for word, probability in zip(result.words, probabilities, strict=False):
-            word.probability = probability
-        return result
-
-    return with_probabilities
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,48 @@
+import re
+
+import pytest
+
+from emplite.options import Options
+from emplite.selection import select
+
+
+def bracketed(text, spans):
+    for span in reversed(spans):
+        text = f"{text[: span.start]}[{text[span.start : span.end]}]{text[span.end :]}"
+    return text
+
+
+@pytest.fixture
+def scored(emphasizer):
+    """A text with the real tokens and tags, but probabilities that the test decides."""
+
+    def with_probabilities(text, probabilities):
+        [result] = emphasizer.scorer.score([text])
+        for word, probability in zip(result.words, probabilities, strict=False):
+            word.probability = probability
+        return result
+
+    return with_probabilities
+
+
+@pytest.fixture
+def given_scores(emphasizer):
+    """Select by the rules alone. `^` before a word scores it high, and `~` joins two words."""
+
+    def selection(template, *, join=0.0, part_of_longer_text=False, **options):
+        text = template.replace("^", "")
+        [scored] = emphasizer.scorer.score([text.replace("~", " ")])
+        high = {match.start() - n for n, match in enumerate(re.finditer(r"\^", template))}
+        for word in scored.words:
+            word.probability = 0.8 if word.start in high else 0.1
+            word.join = 0.6 if text[word.end : word.end + 1] == "~" else join
+        chosen = select(scored, Options(**options), part_of_longer_text=part_of_longer_text)
+        return bracketed(scored.text, chosen.marks)
+
+    return selection
+
+
+@pytest.fixture
+def shown(emphasizer):
+    """What the shipped model selects."""
+    return lambda text, **options: bracketed(text, emphasizer.emphasize(text, **options).spans)
