@@ -22,7 +22,7 @@ from emplite.formats.render import render
 from emplite.selection import Mark
 
 _DELIMITERS = ",;\t|"
-_HEADER_ROWS = 30
+_HEADER_ROWS, _HEADER_CHARS = 30, 50_000
 _MAX_COLUMNS = 20_000
 _NOT_PROSE = re.compile(r"\s*(?:=|[-+@]\s*[\w.]+\(|<speak\b)")  # a formula, or finished SSML
 _FORMULA_START = re.compile(r" *[-=+@\t\r]")
@@ -49,7 +49,7 @@ def read_rows(source: str, delimiter: str, position: int = 0) -> Iterator[list[C
     plain = rf"[^{re.escape(delimiter)}\r\n]"
     # Text that only starts with a quotation is taken as it stands, if that closes on its line.
     field = re.compile(
-        rf'(?:[ ]*+(?P<quoted>"(?:[^"]++|"")*+")[ ]*+'
+        rf'(?:[ ]*+(?P<quoted>"(?>[^"]++|"")*+")[ ]*+'
         rf'|(?![ ]*"){plain}*+|[ ]*"[^"\r\n]*+"{plain}++)'
         rf"(?P<after>\r\n?|\n|\Z|(?P<more>{re.escape(delimiter) or '(?!)'}))"
     )
@@ -76,7 +76,7 @@ def find_header(source: str, names: Sequence[str]) -> Header:
     best, width = None, 0
     for delimiter in ("", *_DELIMITERS):
         with suppress(InputError):  # the wrong delimiter can put quotes out of step
-            for row in islice(read_rows(source, delimiter), _HEADER_ROWS):
+            for row in islice(read_rows(source[:_HEADER_CHARS], delimiter), _HEADER_ROWS):
                 found = [_plain_name(cell.value) for cell in row]
                 if wanted.issubset(found) and len(row) > width:
                     columns = [index for index, name in enumerate(found) if name in wanted]

@@ -4,6 +4,7 @@ import codecs
 import re
 from typing import NamedTuple
 
+from emplite.documents.catalog import check_text
 from emplite.documents.errors import line_at, malformed
 from emplite.documents.options import DocumentOptions
 from emplite.errors import InputError
@@ -50,4 +51,5 @@ def read_text(content: bytes, options: DocumentOptions) -> tuple[str, Encoding]:
         raise malformed(f"the file has zero bytes; if it is text, {_ADVICE.format('utf-16')}")
     if not encoding.codec.startswith("utf") and text.encode(encoding.codec, "replace") != content:
         raise malformed(f"the file cannot be written back unchanged in {encoding.label}")
+    check_text(text, options.type)
     return text, encoding

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from importlib import import_module
 
-from emplite.documents.catalog import DOCUMENT_TYPES, DocumentType, check_bytes, check_text
+from emplite.documents.catalog import DOCUMENT_TYPES, DocumentType, check_bytes
 from emplite.documents.document import Document
 from emplite.documents.emphasis import emphasize, find_groups
 from emplite.documents.encoding import UTF_8, read_text
@@ -50,25 +50,20 @@ def _steps(
         raise InputError("a document must be given as bytes")
     limits.check_size(options.type, len(content))
     check_bytes(content, options.type)
-    source: bytes | str = content
-    kind, encoding, done = options.type, None, 0.0
+    kind, done = options.type, 0.0
     warnings: list[Notice] = []
-    if kind != "pptx":
-        source, encoding = read_text(content, options)
-        check_text(source, kind)
-    if kind == "whisper":
-        from emplite.documents.subtitles.cues import to_captions
-
-        assert isinstance(source, str)
-        writing = to_captions(source, options, partial(find_groups, scorer, options), warnings)
-        del source  # so that it can be freed once it is parsed
-        source = yield from relay(writing, lambda share: share / 2)
+    source: bytes | str
+    if kind == "pptx":
+        source, encoding = content, None
+    elif kind == "whisper":
         kind, encoding, done = options.to or "srt", UTF_8, 0.5
-
+        source = yield from relay(_captions(content, options, scorer, warnings), lambda s: s / 2)
+    else:
+        source, encoding = read_text(content, options)
     module, name = DOCUMENT_TYPES[kind].reader.split(":")
     reader = getattr(import_module(f"{__package__}.{module}"), name)
     document: Document = reader(source, options, limits)
-    del source
+    del source  # the document may replace it, and both can be large
     marked = yield from relay(emphasize(document, scorer), lambda share: done + share * (1 - done))
     warnings += document.warnings
     count, media_type = document.marked, DOCUMENT_TYPES[kind].media_type
@@ -76,3 +71,13 @@ def _steps(
     if encoding:
         marked, media_type = encoding.write(marked), f"{media_type}; charset={encoding.label}"
     return MarkedDocument(marked, kind, media_type, count, warnings)
+
+
+def _captions(
+    content: bytes, options: DocumentOptions, scorer: Scorer, warnings: list[Notice]
+) -> Generator[float, None, str]:
+    from emplite.documents.subtitles.captions import to_captions
+    from emplite.documents.subtitles.whisper import read_words
+
+    words = yield from read_words(read_text(content, options)[0], warnings)
+    return (yield from to_captions(words, options, partial(find_groups, scorer, options)))

@@ -63,6 +63,7 @@ class Segment:
     """How many of its first characters an earlier segment has shown. They are not scored again."""
     origin: Any = None
     """Whatever else the format needs to find the segment again."""
+    _pieces: int = 0
 
     def add(self, text: str, start: int, style: Style = PLAIN) -> None:
         """Add text that stands in the file, from `start`, as it is."""
@@ -136,7 +137,8 @@ class Segment:
         return places
 
     def _extend(self, text: str, style: Style) -> None:
-        if len(self.text) + len(text) > MAX_SEGMENT_CHARS:
+        self._pieces += 1  # endless tags with no text between them count too
+        if max(len(self.text) + len(text), self._pieces) > MAX_SEGMENT_CHARS:
             raise too_large(
                 f"a paragraph, cue or cell is over the limit of {MAX_SEGMENT_CHARS:,} characters"
             )

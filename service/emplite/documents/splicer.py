@@ -9,6 +9,7 @@ from io import BytesIO, StringIO
 from emplite.documents.limits import DocumentLimits
 
 _CHARS_AT_ONCE = 1 << 16
+_LONGEST_SPAN = 10_000
 
 
 class Splicer:
@@ -32,7 +33,8 @@ class Splicer:
         # A marker that can both open and close, such as *, opens only if a word follows it.
         first = r"\S" if opening in closing or closing in opening else r"[^\r\n]"
         bare, copied = StringIO(), 0
-        for match in re.finditer(rf"{left}({first}(?:(?!{left})[^\r\n])*?){right}", self.source):
+        pair = rf"{left}({first}(?:(?!{left})[^\r\n]){{0,{_LONGEST_SPAN}}}?){right}"
+        for match in re.finditer(pair, self.source):
             for piece in (self.source[copied : match.start()], match[1]):
                 bare.write(piece)
                 self._marker_positions.append(bare.tell())

@@ -13,9 +13,10 @@ from emplite.documents.markup.templates import TEMPLATE_TAG, stand_in
 from emplite.documents.segment import MAX_SEGMENT_CHARS, SENTENCE_BREAK, Segment, Style
 from emplite.documents.text_document import TextDocument
 
-_ATTRIBUTES = rf"""(?:
+# Repeated groups are atomic here and elsewhere, or Python before 3.11.5 mismatches them with *+.
+_ATTRIBUTES = rf"""(?>
     [^<>{{=]++ | {TEMPLATE_TAG}
-  | =\s*+"(?:[^"{{<]++|{TEMPLATE_TAG}|[^"])*+" | =\s*+'(?:[^'{{<]++|{TEMPLATE_TAG}|[^'])*+'
+  | =\s*+"(?>[^"{{<]++|{TEMPLATE_TAG}|[^"])*+" | =\s*+'(?>[^'{{<]++|{TEMPLATE_TAG}|[^'])*+'
   | [^>]
 )*+"""
 _MARKUP = re.compile(
@@ -25,7 +26,7 @@ _MARKUP = re.compile(
       [^>]*+>?(?P<content>.*?)(?:</(?P=raw)\s*>|\Z)
   | <(?P<closing>/)?(?P<name>[a-z][^\s/<>{{]*+)(?P<attributes>{_ATTRIBUTES})>?
   | (?P<template>{TEMPLATE_TAG}|\[[^\[\]<>]*+\])
-  | <[!/][^>]*+>? | \Z
+  | <[!/][^>]*+>? | (?P<end>\Z)
     )""",
     re.VERBOSE | re.IGNORECASE | re.DOTALL,
 )
@@ -52,7 +53,8 @@ class HtmlFragment(TextDocument):
                 elements.open(name, match["attributes"])
             # Some pages have no paragraphs, only line breaks.
             is_long = name == "br" and len(segment.text) > MAX_SEGMENT_CHARS // 10
-            if segment.text and (is_long or not match[0] or (name and name not in INLINE)):
+            is_edge = name not in INLINE if name else match.lastgroup == "end"
+            if segment.text and (is_edge or is_long):
                 segment.quiet = segment.has_bold()
                 segment.joint = SENTENCE_BREAK if was_item and inside.is_in_item else ""
                 yield segment

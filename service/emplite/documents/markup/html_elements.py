@@ -2,7 +2,6 @@
 
 import re
 from collections import deque
-from itertools import islice
 from typing import NamedTuple
 
 from emplite.documents.segment import Style
@@ -33,6 +32,7 @@ _ENDED_BY = {
     "tbody": _tags("thead tr td th caption"),
 }
 _DEEPEST = 512  # as in browsers
+_LONGEST_TAG = 10_000  # what goes beyond is an embedded picture
 _LONGEST_STYLE_SHEET = 100_000
 
 _ATTRIBUTE = re.compile(r"""([^\s=/]++)(?:\s*+=\s*+("[^"]*+"|'[^']*+'|\S*))?""")
@@ -66,9 +66,9 @@ class OpenElements:
             self._pop()
         if name in _VOID or attribute_text[-2:] in _SELF_CLOSING:
             return
-        found = (match.groups("") for match in _ATTRIBUTE.finditer(attribute_text))
-        attributes = {key.lower(): value.strip("\"'") for key, value in islice(found, 100)}
-        classes = attributes.get("class", "").split(maxsplit=100)
+        found = (match.groups("") for match in _ATTRIBUTE.finditer(attribute_text, 0, _LONGEST_TAG))
+        attributes = {key.lower(): value.strip("\"'") for key, value in found}
+        classes = attributes.get("class", "").split()
         css = ";".join(
             [attributes.get("style", ""), *(self._class_rules.get(c, "") for c in classes)]
         )

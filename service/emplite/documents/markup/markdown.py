@@ -2,23 +2,26 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import groupby, islice, pairwise
 from typing import NamedTuple
 
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 
-from emplite.documents.errors import too_large
+from emplite.documents.errors import line_at, too_large
 from emplite.documents.markup.markdown_inline import MarkdownText
 from emplite.documents.markup.templates import between
 from emplite.documents.segment import SENTENCE_BREAK, Segment
 
 _LINES_AT_ONCE = 250
 _MAX_BLOCK_LINES = 16_000
-_PARSER = MarkdownIt("commonmark").disable(["inline", "text_join"])
+_MAX_BLOCK_TOKENS = 20_000
+_PARSER = MarkdownIt("commonmark")
 _LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]++")
 _FRONT_MATTER = re.compile(
     r"\s*+(---|\+\+\+)[ \t]*(?>\r\n?|\n)(?![\r\n]).*?(?<=[\r\n])(?:\1|\.\.\.)[ \t]*(?=[\r\n]|\Z)"
-    r"|(?:[\w-]+:[ \t][^\r\n]*+(?>\r\n?|\n)){2,}+",  # as in MultiMarkdown, Pelican and Deckset
+    r"|(?>[\w-]+:[ \t][^\r\n]*+(?>\r\n?|\n)){2,}+",  # as in MultiMarkdown, Pelican and Deckset
     re.DOTALL,
 )
 # What site generators keep from the Markdown parser, blank lines and all.
@@ -39,7 +42,7 @@ _RAW_BLOCK = re.compile(
 )
 _DIRECTIVE_LINE = re.compile(r"[\s>]*(?::::|!!!|\?\?\?|\[![A-Za-z]+\])")
 _TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[\s>|:-]++")
-_CELL = re.compile(r"(?:\\.|[^|\\\r\n])++")
+_CELL = re.compile(r"(?>\\.?|[^|\\\r\n]++)++")
 _Line = tuple[int, int]
 
 
@@ -75,9 +78,9 @@ class Markdown(MarkdownText):
         """The file is parsed in windows, to keep the steps short and the tokens few."""
         size = _LINES_AT_ONCE
         while lines := [m.span() for m in islice(_LINE.finditer(self.source, position), size)]:
-            tokens = _PARSER.parse(self.source[position : lines[-1][1]])
-            stop = len(lines)
-            if lines[-1][1] < len(self.source):  # the last block may go on, so it is parsed again
+            tokens, stop = _parse(self.source[position : lines[-1][1]]), len(lines)
+            if lines[-1][1] < len(self.source) or len(tokens) == _MAX_BLOCK_TOKENS:
+                # The last block may go on, so it is parsed again with the next window.
                 outer = [t for t in tokens if t.level == (1 if t.type == "list_item_open" else 0)]
                 stop = max((token.map[0] for token in outer if token.map), default=stop)
             for opening, token in pairwise(tokens):
@@ -88,10 +91,30 @@ class Markdown(MarkdownText):
                     start += len(self.source[start:end].rstrip()) - len(content)
                     yield _Paragraph([(start, end), *rest], is_nested=opening.level > 0)
             if not stop and size >= _MAX_BLOCK_LINES:
-                raise too_large(f"a block is over the limit of {_MAX_BLOCK_LINES:,} lines")
+                raise too_large(
+                    f"line {line_at(self.source, position)}: the block is over the limit of "
+                    f"{_MAX_BLOCK_LINES:,} lines or {_MAX_BLOCK_TOKENS // 5:,} nested items"
+                )
             position, size = (lines[stop - 1][1], _LINES_AT_ONCE) if stop else (position, 4 * size)
             self.reached(position)
             yield None
+
+
+class _Tokens(list[Token]):
+    """Stops the parser when it is full, since a few bytes can make many tokens."""
+
+    def append(self, token: Token) -> None:
+        if len(self) == _MAX_BLOCK_TOKENS:
+            raise OverflowError
+        super().append(token)
+
+
+def _parse(text: str) -> list[Token]:
+    """The blocks alone."""
+    tokens = _Tokens()
+    with suppress(OverflowError):
+        _PARSER.block.parse(text.replace("\r\n", "\n").replace("\r", "\n"), _PARSER, {}, tokens)
+    return tokens
 
 
 def _prose(source: str, lines: list[_Line]) -> Iterator[tuple[int, int]]:

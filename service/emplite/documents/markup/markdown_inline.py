@@ -10,8 +10,8 @@ from emplite.documents.segment import Place, Segment, Span, Style
 from emplite.documents.text_document import TextDocument
 
 _CODE_SPAN = r"(?<!`)(?P<ticks>`++).{1,10000}?(?<!`)(?P=ticks)(?!`)"
-_BRACKETS = r"\[(?:\\.|`[^`\n]{1,200}+`|[^\[\]\\]|\[[^\[\]]*+\])*+\]"
-_TARGET = r"""\((?:\\.|\s"[^"\n]*+"|<[^<>\n]*+>|[^()\\]|\([^()]*+\))*+\)|\[[^\[\]]++\]"""
+_BRACKETS = r"\[(?>\\.|`[^`\n]{1,200}+`|[^\[\]\\]|\[[^\[\]]*+\])*+\]"
+_TARGET = r"""\((?>\\.|\s"[^"\n]*+"|<[^<>\n]*+>|[^()\\\s<]++|[\s<]|\([^()]*+\))*+\)|\[[^\[\]]++\]"""
 _MARKUP = re.compile(
     rf"""
     (?P<code>
@@ -26,7 +26,7 @@ _MARKUP = re.compile(
   | (?P<line_end>(?P<hard>\\|[ ]{{2}})?(?>\r\n?|\n)[\s>]*+)
   | (?P<silent><!--.*?(?:-->|\Z) | !{_BRACKETS}(?:{_TARGET})? | \[\^[^\[\]]++\] | \](?:{_TARGET}))
   | (?P<label>{_BRACKETS})(?P<target>{_TARGET})?
-  | <(?P<closing>/)?(?P<tag>[a-z][\w.-]*+)(?=[\s/>])(?:"[^"]*+"|'[^']*+'|[^<>])*+>
+  | <(?P<closing>/)?(?P<tag>[a-z][\w.-]*+)(?=[\s/>])(?>"[^"]*+"|'[^']*+'|[^<>])*+>
   | (?P<delimiter>\*++ | (?<!\w)_++ | (?<!_)_++(?!\w) | ~~ | (?<![\s=])== | ==(?![\s=]))
   | \Z
     """,

@@ -14,7 +14,7 @@ def stand_in(tag: str) -> str:
 
 def between(opening: str, closing: str) -> str:
     """A pattern that gives up at the next opening, so that an unclosed one costs no rescans."""
-    return rf"{opening}(?:(?!{opening}|{closing})[\s\S])*+{closing}"
+    return rf"{opening}(?>(?!{opening}|{closing})[\s\S])*+{closing}"
 
 
 TEMPLATE_TAG = "|".join(

@@ -10,7 +10,7 @@ from emplite.documents.errors import malformed, too_large
 
 _BYTES_AT_ONCE = 1 << 15
 _MAX_ELEMENTS = 50_000
-_TAG = re.compile(rb"""<(?:[^"'>]++|"[^"]*+"|'[^']*+')*+>""")
+_TAG = re.compile(rb"""<(?>[^"'>]++|"[^"]*+"|'[^']*+')*+>""")
 # Geometry, animation and the like: most of a slide, and none of its text.
 _UNREAD = frozenset({
     "spPr", "grpSpPr", "nvGrpSpPr", "cNvSpPr", "style", "bodyPr", "tcPr", "tblGrid", "endParaRPr",

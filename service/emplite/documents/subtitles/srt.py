@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import chain, pairwise
 
-from emplite.documents.errors import line_at, malformed
-from emplite.documents.segment import Segment, Style
+from emplite.documents.errors import line_at, malformed, too_large
+from emplite.documents.segment import MAX_SEGMENT_CHARS, Segment, Style
 from emplite.documents.subtitles.speech import Cue, Subtitles
 
 _TIME = r"(?:\d{1,4}:)?\d{1,2}:\d{1,2}(?:[.,:]\d{1,6})?"
@@ -35,6 +35,11 @@ class SubRip(Subtitles):
                     f"it should look like {self.timing(1, 2.5)}"
                 )
             stop = following.start() if following else len(self.source)
+            if stop - timing.end() > MAX_SEGMENT_CHARS:
+                raise too_large(
+                    f"line {line_at(self.source, timing.start())}: the cue is over the limit of "
+                    f"{MAX_SEGMENT_CHARS:,} characters"
+                )
             stop = timing.end() + self.text_length(
                 self.source[timing.end() : stop], bool(following)
             )

@@ -14,7 +14,7 @@ from emplite.documents.errors import malformed, too_large
 from emplite.results import Notice
 
 _MAX_VALUES = 750_000
-_MAX_WORDS = 200_000
+_MAX_WORDS = 100_000
 _MAX_TIME = 1e9
 _SECONDS_PER_LETTER = 0.06
 _LONGEST_USUAL_WORD_SECONDS = 20
@@ -37,6 +37,7 @@ class TimedText:
 def read_words(source: str, warnings: list[Notice]) -> Generator[float, None, list[TimedText]]:
     """Yield no progress to speak of, and return the words, each with both of its times."""
     root = _parse(source)
+    del source
     items = []
     for item in _items(root):
         items.append(item)
