@@ -68,8 +68,13 @@ def take_share(
         ranked = for_a_skimmer(stretch, options)
         if not options.density:
             ranked = _near_the_best(ranked, options)
+            # What earlier stretches left unspent would crowd this one.
+            allowed = min(allowed, spent + budget / stretches + 1)
         for phrase in predicates_first(ranked):
-            group = [member for member in with_companions(phrase) if member not in taken]
+            if phrase in taken:
+                is_owed = False
+                continue
+            group = with_companions(phrase, taken)
             cost = sum(map(_size, group))
             # The caller's share is rounded to the nearest phrase; the automatic one is a ceiling.
             fits = spent + (cost / 2 if options.density else cost) <= allowed
@@ -77,7 +82,7 @@ def take_share(
                 taken |= dict.fromkeys(group)
                 spent += cost
                 is_owed = False
-            elif group:
+            else:
                 break
     return list(taken)
 

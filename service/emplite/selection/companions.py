@@ -1,6 +1,6 @@
 """Work out which other phrases a phrase must bring with it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 
 from emplite.selection.negation import Negation
 from emplite.selection.phrase import Phrase
@@ -43,13 +43,13 @@ def predicates_first(ranked: Iterable[Phrase]) -> list[Phrase]:
     return list(ordered)
 
 
-def with_companions(phrase: Phrase) -> list[Phrase]:
-    """The phrase, with its negation and its peers, and theirs in turn."""
+def with_companions(phrase: Phrase, taken: Container[Phrase]) -> list[Phrase]:
+    """The phrase, with its negation and its peers and theirs in turn, but for those `taken`."""
     group, seen = [phrase], {phrase}
     for member in group:
         # A caller who requires one item of a list wants it to stand out from the others.
         for other in (member.negation, *(() if member.is_required else member.peers)):
-            if other and other not in seen:
+            if other and other not in seen and other not in taken:
                 group.append(other)
                 seen.add(other)
     return group

@@ -28,7 +28,9 @@ def find_lists(words: Sequence[ScoredWord], sentence: range) -> Iterator[list[ra
     first = 0
     while first < len(parts) - 1:
         last = first + 1
-        while last + 1 < len(parts) and not parts[last].is_linked and _is_item(words, parts[last]):
+        while last + 1 < len(parts) and _is_item(words, parts[last]):
+            if parts[last].is_linked and not parts[last + 1].is_linked:
+                break
             last += 1
         # The first and last items run on into the sentence; those between stand alone.
         head = _item_at_end(words, parts[first])

@@ -122,6 +122,7 @@ def test_a_negation_comes_with_what_it_negates(given_scores, example):
         "[No ^dogs], [bikes] or [boats]",
         "The [^market] has apples, pears and plums",
         "We stock [nails], [^screws], [bolts] and more",
+        "We stock [nails] or [screws] or [^bolts]",
         "She shut the [^door] and smiled",
         "Next steps\n1. Book the [^hall]\n2. Print the [^flyers]\n3. Tell the [^press]",
         "- Book the [^hall] now\n- [Print] the flyers now\n- [Tell] the press now",
