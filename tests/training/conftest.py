@@ -2,12 +2,17 @@
 
 import gzip
 import random
+from functools import partial
+from http.server import HTTPServer, SimpleHTTPRequestHandler
+from threading import Thread
 
 import pytest
 import torch
 import transformers
 
 from emplite_training.cache import Cache
+from emplite_training.pipeline import Pipeline
+from emplite_training.recipe import load_recipe
 
 WORDS = {
     "DT": ["the", "a", "this"],
@@ -16,11 +21,22 @@ WORDS = {
     "VBZ": ["starts", "needs", "makes"],
 }
 MARKS = {"DT": 0, "JJ": 4, "NN": 8, "VBZ": 2, ".": 0}
+POOL_KINDS = [
+    "poster",
+    "slogan",
+    "promo",
+    "quote",
+    "slide",
+    "headline",
+    "social",
+    "chat",
+    "general",
+]
 RECIPE = """
 name = "tiny"
 [data]
 glove = "glove/glove.6B.50d.top50k.txt.gz"
-slides = ["slides.txt"]
+slides = ["cad21/train-p1.txt"]
 teacher_share = 0.2
 imitations = 30
 unlabelled = [
@@ -73,9 +89,14 @@ def sentence(rng):
     return [(rng.choice(WORDS[tag]), tag) for tag in tags] + [(".", ".")]
 
 
+def marks(tag):
+    """The first readers mark the most words."""
+    return "|".join("B" if reader < MARKS[tag] else "O" for reader in range(9))
+
+
 def block(prefix, words, with_tags=True):
     return "".join(
-        f"{prefix}{index}\t{word}\tO\t0|0|9\t{MARKS[tag] / 9}\t{tag * with_tags}\t \n"
+        f"{prefix}{index}\t{word}\t{marks(tag)}\t0|0|9\t{MARKS[tag] / 9}\t{tag * with_tags}\t \n"
         for index, (word, tag) in enumerate(words)
     )
 
@@ -90,14 +111,34 @@ def data(tmp_path_factory):
         "".join(block(f"S-{n}-{line}-", sentence(rng), False) for line in range(2))
         for n in range(30)
     ]
-    (folder / "slides.txt").write_text("\n".join(slides))
+    (folder / "cad21").mkdir()
+    (folder / "cad21/train-p1.txt").write_text("\n".join(slides[:25]))
+    (folder / "cad21/train-p2.txt").write_text("\n".join(slides[25:]))
     lines = [" ".join(word for word, _ in sentence(rng)) for _ in range(40)]
     (folder / "lines.txt").write_text("\n".join(lines))
     (folder / "glove").mkdir()
     with gzip.open(folder / "glove/glove.6B.50d.top50k.txt.gz", "wt") as file:
         for word in (word for words in WORDS.values() for word in words):
             print(word, *(rng.gauss() for _ in range(50)), file=file)
+    (folder / "pool").mkdir()
+    with gzip.open(folder / "pool/pool.tsv.gz", "wt") as file:
+        print("kind", "text", sep="\t", file=file)
+        for kind in POOL_KINDS * 20:
+            print(kind, " ".join(word for word, _ in sentence(rng)), sep="\t", file=file)
     return folder
+
+
+@pytest.fixture
+def mirror(data):
+    with HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=data)) as server:
+        Thread(target=server.serve_forever).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+@pytest.fixture(scope="session")
+def paper(data, cache):
+    return Pipeline(load_recipe("paper", ["fit.epochs=2"]), data, cache)
 
 
 @pytest.fixture(scope="session")
@@ -117,7 +158,7 @@ def encoder(tmp_path_factory):
 @pytest.fixture(scope="session")
 def language_model(tmp_path_factory):
     folder = tmp_path_factory.mktemp("language_model")
-    special = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", ".", "0", "1"]
+    special = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", ".", *"0123456"]
     vocabulary = special + [word for words in WORDS.values() for word in words]
     ids = {word: number for number, word in enumerate(vocabulary)}
     transformers.BertTokenizer(vocab=ids, eos_token="[SEP]").save_pretrained(folder)

@@ -23,7 +23,7 @@ from emplite_training.errors import TrainingError
 from emplite_training.files import numbered_lines
 
 RECIPES = Path(str(files("emplite_training") / "recipes"))
-BUILT_IN_RECIPES = ("distilled", "paper")
+BUILT_IN_RECIPES = ("shipped", "full", "distilled", "paper")
 
 Share = Annotated[float, Field(ge=0, le=1)]
 

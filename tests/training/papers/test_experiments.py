@@ -4,7 +4,7 @@ import pytest
 from benchmarks.processes import ROOT
 
 from emplite_training.cli import main
-from emplite_training.papers.experiments import Experiments, all_rows, read_results
+from emplite_training.papers.experiments import Experiments, all_rows, read_results, select_rows
 from emplite_training.papers.report import reproduction_page
 from emplite_training.recipe import load_recipe
 
@@ -15,9 +15,17 @@ def test_every_row_trains_and_every_small_network_exports(row, data, cache, enco
     if "network.encoder" in row.changes:
         overrides |= {"network.encoder": encoder, "network.lstm_size": 8}
     record = Experiments(load_recipe("paper"), data, cache, overrides).measure(row, seeds=1)
-    assert record["runs"] == [record["score"]]
+    assert bool(record["parameters"]) == (row.table != "baseline")
     assert len(record["match"]) == 4
     assert bool(record["size_bytes"]) == (row.table not in ("ordinal", "baseline"))
+
+
+def test_a_rows_score_is_the_mean_of_runs_with_different_seeds(data, cache):
+    (row,) = select_rows("architecture", "word embedding + BiLSTM + dense")
+    record = Experiments(load_recipe("paper"), data, cache, {"fit.epochs": 1}).measure(row, seeds=3)
+    assert len(set(record["runs"])) == 3
+    assert record["score"] == pytest.approx(sum(record["runs"]) / 3, abs=1e-4)
+    assert record["score"] == pytest.approx(sum(record["match"]) / 4, abs=1e-4)
 
 
 def test_rows_add_up_in_the_results_file_and_on_the_page(data, cache, tmp_path):

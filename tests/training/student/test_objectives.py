@@ -2,7 +2,7 @@ import pytest
 import torch
 
 from emplite_training.recipe import ObjectiveSettings
-from emplite_training.student.objectives import Objective, bin_classes, rank_classes
+from emplite_training.student.objectives import Objective, bin_classes, join_loss, rank_classes
 
 
 @pytest.mark.parametrize(
@@ -41,3 +41,12 @@ def test_the_ranking_loss_keeps_calibration():
     logits = targets.logit()[..., None].requires_grad_()
     Objective(ObjectiveSettings(ranking_weight=5)).loss(logits, targets, targets > 0).backward()
     assert logits.grad.abs().max() < 1e-5
+
+
+def test_a_pair_counts_by_its_readers_and_not_at_all_if_unknown_or_padded():
+    targets = torch.tensor([[0.6, 0.6, 0.0, 0.2, 0.3, 0.9]])
+    joins = torch.tensor([[0.5, 0.0, 0.0, torch.nan, 0.5, torch.nan]])
+    logits = torch.full((1, 6), 99.0, requires_grad=True)
+    join_loss(logits, joins, targets, targets < 0.9).backward()
+    either = torch.tensor([0.8, 0.6, 0.2, 0, 0, 0])
+    torch.testing.assert_close(logits.grad[0], (1 - joins[0].nan_to_num()) * either / either.sum())

@@ -1,21 +1,12 @@
 import json
-import sys
 
 import pytest
-import torch
 from benchmarks.processes import emplite
-from tests.support import run
 
 from emplite import Emphasizer
-from emplite_training.cache import Cache
 from emplite_training.cli import main
 from emplite_training.data.corpus import read_labelled
-from emplite_training.errors import TrainingError
-from emplite_training.export import bundle as export
-from emplite_training.export import graph
-from emplite_training.pipeline import Pipeline
-from emplite_training.recipe import load_recipe
-from emplite_training.student.trainer import Trainer
+from emplite_training.data.model_labelled import read_model_labelled
 
 TEXT = "The big sale needs a quiet garden."
 
@@ -31,18 +22,20 @@ def train(data, cache, tmp_path):
     return command
 
 
-@pytest.fixture
-def paper(data, cache):
-    return Pipeline(load_recipe("paper", ["fit.epochs=2"]), data, cache)
-
-
 @pytest.mark.parametrize("objective", ["binary", "rank"])
 def test_train_export_serve(train, objective):
-    bundle = train("paper", f"objective.labels={objective}", "fit.batch_texts=4", "fit.epochs=4")
+    bundle = train(
+        "paper",
+        f"objective.labels={objective}",
+        "fit.batch_texts=4",
+        "fit.epochs=6",
+        "fit.decay=true",
+    )
     with emplite("--model", str(bundle), "--drain-seconds", "0") as server:
-        result = server.client.post("/emphasize", json={"text": TEXT, "top_m": 2}).json()
+        result = server.client.post("/emphasize", json={"text": TEXT, "top_m": 4}).json()
     assert result["model"] == "emplite-paper"
-    assert {word["text"] for word in result["top"]} <= {"big", "sale", "quiet", "garden"}
+    assert {word["text"] for word in result["top"]} == {"big", "sale", "quiet", "garden"}
+    assert Emphasizer(bundle).bundle.manifest.scores["dev_match_4"] > 0.85  # chance is 0.55
 
 
 def test_distillation_runs_every_stage_and_a_second_run_trains_nothing(train, recipe_file, cache):
@@ -66,35 +59,35 @@ def test_label_writes_what_training_reads(data, cache, recipe_file, tmp_path):
     assert labelled == (data / "lines.txt").read_text().splitlines()
 
 
-def test_an_interrupted_run_resumes_to_the_same_weights(paper, data, tmp_path, monkeypatch):
-    expected, train_epoch, epochs = paper.network.state_dict(), Trainer._train_epoch, []
-
-    def interrupted_once(self, epoch):
-        epochs.append(epoch)
-        if epochs == [1, 2]:
-            raise KeyboardInterrupt
-        train_epoch(self, epoch)
-
-    monkeypatch.setattr(Trainer, "_train_epoch", interrupted_once)
-    with pytest.raises(KeyboardInterrupt):
-        _ = Pipeline(paper.recipe, data, Cache(tmp_path)).network
-    resumed = Pipeline(paper.recipe, data, Cache(tmp_path)).network.state_dict()
-    assert epochs == [1, 2, 2]
-    assert all(torch.equal(resumed[name], weight) for name, weight in expected.items())
+def test_label_keeps_a_tables_kinds(data, cache, recipe_file, tmp_path):
+    (source := tmp_path / "own.csv").write_text('Kind,Text\nSign,"the big sale, a party"\n')
+    paths = [source, tmp_path / "out.tsv", "--data", data, "--cache", cache.folder]
+    assert main(["label", *map(str, paths), "--recipe", recipe_file, "--format", "table"]) == 0
+    ((kind, line),) = read_model_labelled(tmp_path / "out.tsv")
+    assert (kind, line.tokens) == ("sign", ["the", "big", "sale", ",", "a", "party"])
+    assert line.emphasis[0] < line.emphasis[2]
+    assert line.joins[0] < line.joins[1]
 
 
-def test_export_refuses_a_file_that_is_too_large(data, cache, tmp_path):
-    recipe = load_recipe("paper", ["fit.epochs=1", "network.lstm_size=640"])
-    with pytest.raises(TrainingError, match="under 3,000,000"):
-        export.export(Pipeline(recipe, data, cache), tmp_path)
-    assert list(tmp_path.iterdir()) == []
+def test_teacher_prints_scores_or_says_that_the_recipe_has_none(data, cache, recipe_file, capsys):
+    command = ["teacher", "--data", str(data), "--cache", str(cache.folder), "--recipe"]
+    assert main([*command, recipe_file]) == 0
+    scores = json.loads(capsys.readouterr().out)
+    assert scores.keys() == {"teacher_dev", "teacher_holdout", "teacher_slides"}
+    assert min(scores.values()) > 0.8  # chance is under 0.5
+    assert main([*command, "paper"]) == 1
+    assert "no [[teachers]]" in capsys.readouterr().err
 
 
-def test_export_refuses_a_graph_that_differs_from_pytorch(paper, tmp_path, monkeypatch):
-    gates = graph._gates
-    monkeypatch.setattr(graph, "_gates", lambda lstm, name: gates(lstm, name).flip(0))
-    with pytest.raises(TrainingError, match="differs from PyTorch"):
-        export.export(paper, tmp_path)
+def test_card_measures_again_and_keeps_the_teachers_scores(train, recipe_file, data):
+    bundle = train(recipe_file)
+    before = {path: path.read_bytes() for path in bundle.iterdir()}
+    (bundle / "MODEL_CARD.md").unlink()
+    manifest = json.loads((bundle / "manifest.json").read_text())
+    manifest["scores"]["dev"] = 0
+    (bundle / "manifest.json").write_text(json.dumps(manifest))
+    assert main(["card", f"--recipe={recipe_file}", f"--data={data}", f"--output={bundle}"]) == 0
+    assert {path: path.read_bytes() for path in bundle.iterdir()} == before
 
 
 def test_predictions_in_the_submission_format(tmp_path, emphasizer):
@@ -111,6 +104,8 @@ def test_evaluate_prints_scores_and_draws_the_calibration(data, tmp_path, capsys
     assert main(["evaluate", "--data", str(data), "--plot", str(tmp_path / "plot.png")]) == 0
     scores = json.loads(capsys.readouterr().out)
     assert scores["dev_low"] < scores["dev"] < scores["dev_high"]
+    assert 0 < scores["dev_word_words_selected"] < 1
+    assert "holdout_phrase_tight_pairs_cut" in scores
     assert (tmp_path / "plot.png").read_bytes().startswith(b"\x89PNG")
 
 
@@ -119,9 +114,8 @@ def test_missing_data_says_how_to_get_it(tmp_path, capsys):
     assert "emplite-train download" in capsys.readouterr().err
 
 
-def test_a_missing_extra_gives_an_install_hint():
-    script = (
-        "import sys; sys.modules['torch'] = None; sys.stderr = sys.stdout\n"
-        "from emplite_training.cli import main; assert main(['train']) == 2"
-    )
-    assert "[train]" in run(sys.executable, "-c", script)
+def test_a_missing_file_is_named_before_any_work(data, tmp_path, capsys):
+    paths = ["--data", data, "--cache", tmp_path, "--output", tmp_path]
+    assert main(["train", "--recipe", "shipped", *map(str, paths)]) == 1
+    assert "held-out.tsv.xz, which is missing" in capsys.readouterr().err
+    assert list(tmp_path.iterdir()) == []

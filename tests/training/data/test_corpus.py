@@ -1,7 +1,4 @@
 import hashlib
-from functools import partial
-from http.server import HTTPServer, SimpleHTTPRequestHandler
-from threading import Thread
 
 import pytest
 
@@ -9,7 +6,7 @@ from emplite_training.data.augment import augmented
 from emplite_training.data.corpus import fingerprint, read_labelled
 from emplite_training.data.download import download
 from emplite_training.data.splits import load_splits
-from emplite_training.data.unlabelled import gather, read_plain_lines
+from emplite_training.data.unlabelled import gather
 from emplite_training.errors import TrainingError
 from emplite_training.recipe import AugmentSettings, DataSettings, UnlabelledSource, load_recipe
 
@@ -30,13 +27,13 @@ def test_a_file_saved_on_windows_reads_the_same(data, tmp_path):
 
 
 def test_no_evaluation_text_reaches_training(data, tmp_path):
-    clean = load_splits(data, DataSettings(slides=["slides.txt"]))
+    clean = load_splits(data, DataSettings(slides=["cad21/train-p1.txt"]))
     reserved = [*clean.dev, *clean.holdout, *clean.slides_holdout]
     disguised = [[item.upper() for item in text.items[:-1]] for text in reserved]
     own, lines = tmp_path / "own.txt", tmp_path / "lines.txt"
     own.write_text("\n".join("".join(f"{item}\t0.5\n" for item in text) for text in disguised))
     lines.write_text("".join(f"{' '.join(text)}!\n" for text in [*disguised, ["Fresh"]]))
-    splits = load_splits(data, DataSettings(slides=["slides.txt"], labelled=[str(own)]))
+    splits = load_splits(data, DataSettings(slides=["cad21/train-p1.txt"], labelled=[str(own)]))
     assert splits.train == clean.train
     assert gather(UnlabelledSource(path=str(lines)), data, splits) == [["Fresh", "!"]]
 
@@ -46,11 +43,6 @@ def test_the_texts_that_train_shares_with_dev_are_dropped(real_data):
     kept = splits.train + splits.holdout
     assert len(kept) == 2742 - 35
     assert not {fingerprint(t.items) for t in kept} & {fingerprint(t.items) for t in splits.dev}
-
-
-def test_plain_lines_from_a_table(tmp_path):
-    (path := tmp_path / "pool.tsv").write_text("kind\ttext\nquote\tBe kind\nchat\tlol\n")
-    assert read_plain_lines(path, ["quote"]) == ["Be kind"]
 
 
 @pytest.mark.parametrize(
@@ -84,14 +76,6 @@ def test_augmentations_add_altered_copies_with_their_labels(data, name, holds):
 def test_a_wrong_setting_is_named(assignment, cause):
     with pytest.raises(TrainingError, match=cause):
         load_recipe("paper", [assignment])
-
-
-@pytest.fixture
-def mirror(data):
-    with HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=data)) as server:
-        Thread(target=server.serve_forever).start()
-        yield f"http://127.0.0.1:{server.server_port}"
-        server.shutdown()
 
 
 def test_download_saves_only_files_with_the_right_hash(mirror, data, tmp_path):

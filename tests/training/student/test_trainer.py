@@ -1,0 +1,39 @@
+import pytest
+import torch
+
+from emplite_training.cache import Cache
+from emplite_training.pipeline import Pipeline
+from emplite_training.recipe import FitSettings
+from emplite_training.student import trainer
+
+
+def test_a_run_interrupted_within_an_epoch_resumes_to_the_same_weights(
+    paper, tmp_path, monkeypatch
+):
+    step, steps = trainer.Trainer._step, []
+
+    def weights(cache):
+        return Pipeline(paper.recipe, paper.data, Cache(tmp_path / cache)).network.state_dict()
+
+    def counted(self, plans, scale):
+        steps.append(plans)
+        if len(steps) == interrupted_at:
+            raise KeyboardInterrupt
+        step(self, plans, scale)
+
+    monkeypatch.setattr(trainer.Trainer, "_step", counted)
+    monkeypatch.setattr(trainer, "_SECONDS_BETWEEN_SAVES", 0)
+    interrupted_at = None
+    expected, whole_run = weights("whole"), len(steps)
+    interrupted_at = 2 * whole_run - 1
+    with pytest.raises(KeyboardInterrupt):
+        weights("resumed")
+    resumed = weights("resumed")
+    assert len(steps) == 2 * whole_run + 1
+    assert all(torch.equal(resumed[name], weight) for name, weight in expected.items())
+
+
+def test_the_rate_rises_stays_and_falls_to_zero():
+    settings = FitSettings(epochs=6, steady_epochs=2, decay=True)
+    scales = [trainer.rate_scale(settings, done, 1000) for done in (0.06, 1, 2, 4, 6)]
+    assert scales == pytest.approx([0.5, 1, 1, 0.5, 0])
