@@ -71,7 +71,7 @@ def _parser() -> argparse.ArgumentParser:
         "train",
         "train",
         "run a recipe's stages and export the bundle",
-        _recipe(default="distilled"),
+        _recipe(default="shipped"),
         *stage,
         bundle,
     )
@@ -110,7 +110,7 @@ def _parser() -> argparse.ArgumentParser:
         "card",
         "evaluate",
         "measure a bundle again, and rewrite its scores and its model card",
-        _recipe(default="distilled"),
+        _recipe(default="shipped"),
         data,
         bundle,
     )

@@ -5,11 +5,12 @@ import logging
 from argparse import Namespace
 
 from emplite import Emphasizer
+from emplite.model.bundle import read_manifest
 from emplite_training.evaluation import scores
 from emplite_training.evaluation.plots import plot_calibration
 from emplite_training.export.card import describe_bundle, read_notes
 from emplite_training.export.folder import CARD_FILE
-from emplite_training.recipe import load_recipe
+from emplite_training.recipe import stored_recipe
 
 log = logging.getLogger(__name__)
 
@@ -25,6 +26,7 @@ def evaluate(arguments: Namespace) -> None:
 
 
 def card(arguments: Namespace) -> None:
-    notes = read_notes(arguments.recipe, load_recipe(arguments.recipe))
+    recipe = stored_recipe(read_manifest(arguments.output), arguments.output)
+    notes = read_notes(arguments.recipe, recipe)
     describe_bundle(arguments.output, arguments.data, notes)
     log.info("wrote %s", arguments.output / CARD_FILE)

@@ -22,7 +22,7 @@ _TEMPLATES.filters |= {"score": "{:.3f}".format, "share": "{:.2f}".format, "coun
 
 
 def read_notes(recipe_name: str, recipe: Recipe) -> str:
-    """The recipe's own part of the card."""
+    """The recipe's own part of the card, from the folder of the recipe's file."""
     if not recipe.card_notes:
         return ""
     path = recipe_path(recipe_name).parent / recipe.card_notes
