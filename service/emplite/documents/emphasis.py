@@ -1,27 +1,24 @@
-"""Score a document's segments, and hand each its spans. No format knows the model but by this."""
+"""Score a document's segments, and hand each its spans. Only this module knows the model."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Generator, Iterator, Sequence
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from emplite.documents.document import Document
-from emplite.documents.segment import PLACEHOLDER, Segment, Span
+from emplite.documents.passage import Passage, passages
+from emplite.documents.segment import PLACEHOLDER, Span
 from emplite.documents.steps import relay
 from emplite.model.scored import ScoredText
 from emplite.model.scorer import Scorer
 from emplite.options import Options
 from emplite.selection import select
-from emplite.selection.phrases import Phrase, find_phrases
+from emplite.selection.phrase import Phrase
+from emplite.selection.phrases import find_phrases
 
-_CHARS_AT_ONCE = 4000
+_CHARS_AT_ONCE = 2000
 _SEGMENTS_AT_ONCE = 200
-# Joined segments are scored together until there are enough characters and a sentence ends, or
-# until there are too many. `top_m` counts within one sentence of speech, or one bullet.
-_PASSAGE_CHARS, _PASSAGE_CHARS_WITH_TOP_M = (1000, 3000), (1, 200)
+# A longer paragraph is scored in pieces, which end with a sentence or at least with a word.
 _PIECE = re.compile(r".{1,4000}\Z|.{2000,4000}[.!?]\s|.{2000,4000}\s|.{4000}", re.DOTALL)
-_SENTENCE_END = re.compile(r"[.!?][\"'’”)]*\s*\Z")
 _WORD = re.compile(r"\w\S*")
 _LEAST_PARAGRAPH_WORDS = 3
 
@@ -29,55 +26,32 @@ _LEAST_PARAGRAPH_WORDS = 3
 class Groups(NamedTuple):
     """What belongs together in a text, in code points."""
 
-    phrases: list[tuple[int, int]]
+    phrases: list[Span]
     sentence_starts: list[int]
 
 
 def find_groups(scorer: Scorer, options: Options, text: str) -> Groups:
     [scored] = scorer.score([text])
     phrases = find_phrases(scored, options.model_copy(update={"unit": "phrase"}))
-    spans = [_span(scored, phrase) for phrase in phrases]
     starts = [scored.words[sentence.start].start for sentence in scored.sentences]
-    return Groups([(span.start, span.end) for span in spans], starts)
-
-
-@dataclass(slots=True)
-class _Passage:
-    """Segments that are scored as one text."""
-
-    text: str = ""
-    segments: list[tuple[int, Segment]] = field(default_factory=list)
-    """Each with the offset in `text` of its first character that is not a repeat."""
-    spans: list[Span] = field(default_factory=list)
-    required: list[Span] = field(default_factory=list)
-
-    def add(self, segment: Segment) -> None:
-        fresh = segment.text[segment.repeated :]
-        if self.text and fresh:
-            self.text += segment.joint
-        self.segments.append((len(self.text), segment))
-        self.text += fresh
-
-    def takes(self, segment: Segment, enough: int, most: int) -> bool:
-        if not segment.joint or len(self.text) >= most or len(self.segments) >= most:
-            return False
-        at_stop = segment.joint != " " or _SENTENCE_END.search(self.text[-9:])
-        return len(self.text) < enough or not at_stop
+    return Groups([_span(scored, phrase) for phrase in phrases], starts)
 
 
 def emphasize(document: Document, scorer: Scorer) -> Generator[float, None, bytes]:
     """Yield the share that is done, and return what the document writes."""
-    batch: list[_Passage] = []
-    chars = segments = 0
-    for passage in _passages(document):
+    batch: list[Passage] = []
+    count = chars = segments = 0
+    for passage in passages(document):
         if passage:
+            if chars >= _CHARS_AT_ONCE or segments >= _SEGMENTS_AT_ONCE:
+                yield from _mark(batch, document, scorer, is_part=True)
+                batch, chars, segments = [], 0, 0
             batch.append(passage)
-            chars, segments = chars + len(passage.text), segments + len(passage.segments)
-        if chars >= _CHARS_AT_ONCE or segments >= _SEGMENTS_AT_ONCE:
-            yield from _mark(batch, document, scorer)
-            batch, chars, segments = [], 0, 0
+            count += 1
+            chars += len(passage.text)
+            segments += len(passage.segments)
         yield document.progress
-    yield from _mark(batch, document, scorer)
+    yield from _mark(batch, document, scorer, is_part=count > 1)
     content = yield from relay(document.write(), lambda _: 1.0)
     if not document.marked:
         document.warn(
@@ -87,45 +61,43 @@ def emphasize(document: Document, scorer: Scorer) -> Generator[float, None, byte
     return content
 
 
-def _passages(document: Document) -> Iterator[_Passage | None]:
-    sizes = _PASSAGE_CHARS_WITH_TOP_M if document.options.top_m else _PASSAGE_CHARS
-    passage = None
-    for segment in document.read():
-        if segment is not None:
-            if not (passage and passage.takes(segment, *sizes)):
-                yield passage
-                passage = _Passage()
-            passage.add(segment)
-        yield None
-    yield passage
-
-
-def _mark(batch: Sequence[_Passage], document: Document, scorer: Scorer) -> Iterator[float]:
-    pieces: list[tuple[_Passage, re.Match[str]]] = []
+def _mark(
+    batch: Sequence[Passage], document: Document, scorer: Scorer, *, is_part: bool
+) -> Iterator[float]:
+    """A part of a longer text may get no emphasis. A cell, or a file's only passage, gets some."""
+    is_part = is_part and document.holds != "separate texts"
+    pieces: list[tuple[Passage, re.Match[str]]] = []
     chars = 0
     for passage in batch:
         for piece in _PIECE.finditer(passage.text):
             if chars >= _CHARS_AT_ONCE:
-                _select(pieces, document, scorer)
+                _select(pieces, document, scorer, is_part=is_part)
                 pieces, chars = [], 0
                 yield document.progress
             pieces.append((passage, piece))
             chars += len(piece[0])
-    _select(pieces, document, scorer)
+    _select(pieces, document, scorer, is_part=is_part)
     for passage in batch:
-        for offset, segment in passage.segments:
-            spans = _within(passage.spans, offset, segment)
-            if document.holds == "paragraphs" and not _gives_contrast(spans, segment.text):
+        for segment, spans, required in passage.shares():
+            may_be_bare = is_part or len(passage.segments) > 1
+            if (
+                may_be_bare
+                and document.holds == "paragraphs"
+                and not _contrasts(spans, segment.text)
+            ):
                 spans = []
-            spans += _within(passage.required, offset, segment)
-            document.mark(segment, sorted(spans, key=lambda span: span.start))
-        yield document.progress
+            document.mark(segment, sorted(spans + required, key=lambda span: span.start))
+            yield document.progress
 
 
 def _select(
-    pieces: Sequence[tuple[_Passage, re.Match[str]]], document: Document, scorer: Scorer
+    pieces: Sequence[tuple[Passage, re.Match[str]]],
+    document: Document,
+    scorer: Scorer,
+    *,
+    is_part: bool,
 ) -> None:
-    options, is_part = document.options, document.holds != "separate texts"
+    options = document.options
     texts = scorer.score([piece[0] for _, piece in pieces])
     for (passage, piece), scored in zip(pieces, texts, strict=True):
         shift = piece.start()
@@ -139,7 +111,7 @@ def _select(
         passage.spans += [Span(m.start + shift, m.end + shift, m.probability) for m in marks]
 
 
-def _gives_contrast(spans: Sequence[Span], text: str) -> bool:
+def _contrasts(spans: Sequence[Span], text: str) -> bool:
     """A label is taken in at a glance, and a paragraph that is all bold looks like a heading."""
     if not spans or len(_WORD.findall(text.replace(PLACEHOLDER, ""))) < _LEAST_PARAGRAPH_WORDS:
         return False
@@ -149,15 +121,3 @@ def _gives_contrast(spans: Sequence[Span], text: str) -> bool:
 def _span(scored: ScoredText, phrase: Phrase, shift: int = 0) -> Span:
     start, end = scored.words[phrase.first].start, scored.words[phrase.stop - 1].end
     return Span(start + shift, end + shift, phrase.probability, phrase.is_required)
-
-
-def _within(spans: Sequence[Span], offset: int, segment: Segment) -> list[Span]:
-    """The parts of a passage's spans that lie in one segment, in the segment's own offsets."""
-    shift, size = segment.repeated - offset, len(segment.text)
-    found = []
-    for span in spans[bisect_right(spans, offset, key=lambda span: span.end) :]:
-        start, end = max(span.start + shift, segment.repeated), min(span.end + shift, size)
-        if start >= end:
-            break
-        found.append(span._replace(start=start, end=end))
-    return found

@@ -108,6 +108,16 @@ def test_a_paragraph_longer_than_is_scored_at_once_is_marked_to_its_end(marked):
     assert result == "A **sale** is on. " * 700
 
 
+@pytest.mark.parametrize(
+    ("kind", "frame", "markers"),
+    [("srt", CUE, ("<b>", "</b>")), ("html", "<p>secret", ("<strong>", "</strong>"))],
+)
+def test_a_file_of_one_short_text_is_marked_as_that_text(marked, emphasizer, kind, frame, markers):
+    text = "See you in Los Angeles"
+    expected = emphasizer.emphasize(text, markers=markers).formatted
+    assert marked(frame.replace("secret", text), kind) == frame.replace("secret", expected)
+
+
 def test_progress_only_grows(emphasizer, monkeypatch):
     monkeypatch.setattr("emplite.documents.job._STEP_SECONDS", 0)
     options = parse_document_options({"type": "whisper"})

@@ -55,6 +55,7 @@ def test_a_phrase_is_marked_in_parts_around_markup(marked):
     ],
 )
 def test_what_needs_no_emphasis_gets_none(marked, source):
+    source += "\n\nThe end"
     assert marked(source, "markdown", threshold=0) == source
 
 

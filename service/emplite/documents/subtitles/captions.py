@@ -69,7 +69,7 @@ def _units(words: Sequence[TimedText], find_groups: Callable[[str], Groups]) -> 
     groups = find_groups("".join(pieces))
     sentence_starts = {word_at[start] for start in groups.sentence_starts}
     edges = set(range(len(words) + 1))
-    for start, end in groups.phrases:
+    for start, end, *_ in groups.phrases:
         edges.difference_update(range(word_at[start] + 1, word_at[end - 1] + 1))
     return [
         Unit(words[a:b], " ".join(word.text for word in words[a:b]), a in sentence_starts)

@@ -1,0 +1,69 @@
+"""Join segments into the texts that are scored, and divide a text's spans among its segments."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from emplite.documents.document import Document
+from emplite.documents.segment import Segment, Span
+
+# A passage ends when it has enough characters and a sentence ends, or when it has too many.
+# `top_m` counts within one sentence of speech, or one bullet.
+_SIZES, _SIZES_WITH_TOP_M = (1000, 3000), (1, 200)
+_SENTENCE_END = re.compile(r"[.!?][\"'’”)]*\s*\Z")
+
+
+@dataclass(slots=True)
+class Passage:
+    """A paragraph, a list, or about a minute of speech."""
+
+    text: str = ""
+    segments: list[tuple[int, Segment]] = field(default_factory=list)
+    """Each with the offset in `text` of its first character that is not a repeat."""
+    spans: list[Span] = field(default_factory=list)
+    required: list[Span] = field(default_factory=list)
+    """The entries of `always`, which are marked even where `spans` are not."""
+
+    def takes(self, segment: Segment, enough: int, most: int) -> bool:
+        if not segment.joint or max(len(self.text), len(self.segments)) >= most:
+            return False
+        at_stop = segment.joint != " " or _SENTENCE_END.search(self.text[-9:])
+        return len(self.text) < enough or not at_stop
+
+    def add(self, segment: Segment) -> None:
+        fresh = segment.text[segment.repeated :]
+        if self.text and fresh:
+            self.text += segment.joint
+        self.segments.append((len(self.text), segment))
+        self.text += fresh
+
+    def shares(self) -> Iterator[tuple[Segment, list[Span], list[Span]]]:
+        """Each segment with its parts of `spans` and of `required`, in its own offsets."""
+        for offset, segment in self.segments:
+            yield segment, _clip(self.spans, offset, segment), _clip(self.required, offset, segment)
+
+
+def passages(document: Document) -> Iterator[Passage | None]:
+    """None stands for a place to pause."""
+    sizes = _SIZES_WITH_TOP_M if document.options.top_m else _SIZES
+    passage = None
+    for segment in document.read():
+        if segment is not None:
+            if not (passage and passage.takes(segment, *sizes)):
+                yield passage
+                passage = Passage()
+            passage.add(segment)
+        yield None
+    yield passage
+
+
+def _clip(spans: Sequence[Span], offset: int, segment: Segment) -> list[Span]:
+    shift, size = segment.repeated - offset, len(segment.text)
+    found = []
+    for span in spans[bisect_right(spans, offset, key=lambda span: span.end) :]:
+        start, end = max(span.start + shift, segment.repeated), min(span.end + shift, size)
+        if start >= end:
+            break
+        found.append(span._replace(start=start, end=end))
+    return found
