@@ -13,10 +13,10 @@ from fastapi import FastAPI, Response
 from fastapi.routing import APIRoute
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from emplite.api.exchange import Exchange
+from emplite.api.dispatch import Dispatcher
 from emplite.api.logs import standard_error
 from emplite.api.memory import MemoryAccount
-from emplite.api.middleware import Cors, Observation, Problems
+from emplite.api.middleware import Cors, Observation
 from emplite.api.routes import add_routes
 from emplite.api.service import Service
 from emplite.api.settings import Settings
@@ -30,19 +30,11 @@ def create_app(settings: Settings | None = None) -> FastAPI:
 
 
 class _Route(APIRoute):
-    """FastAPI finds and describes a route. Its parsing and layers are left out, for speed."""
+    """A route that returns a `Reply`, and says itself what that holds."""
 
     def __init__(self, path: str, endpoint: Callable[..., Any], **options: Any) -> None:
         options |= {"response_model": None, "response_class": Response}
         super().__init__(path, endpoint, **options)
-        self.app = self._answer
-
-    async def _answer(self, scope: Scope, receive: Receive, send: Send) -> None:
-        exchange = Exchange(scope, receive, send)
-        try:
-            await exchange.send_reply(await self.endpoint(exchange))
-        finally:
-            exchange.hold.resize(0)
 
 
 class _Application(FastAPI):
@@ -61,12 +53,16 @@ class _Application(FastAPI):
         self._service = service
         self.router.route_class = _Route
         add_routes(self, service)
+        self._http = self._layers()
 
-    def build_middleware_stack(self) -> ASGIApp:
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        await (self._http if scope["type"] == "http" else super().__call__)(scope, receive, send)
+
+    def _layers(self) -> ASGIApp:
         settings, metrics = self._service.settings, self._service.metrics
         routes = [route for route in self.routes if isinstance(route, _Route)]
         metrics.start_at_zero(route.path for route in routes if route.methods == {"POST"})
-        app: ASGIApp = Problems(self.router)
+        app: ASGIApp = Dispatcher(routes)
         if settings.cors_origins:
             app = Cors(app, settings.cors_origins)
         return Observation(

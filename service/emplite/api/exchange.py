@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator, Callable, Iterable, Mapping
 from io import BytesIO
 
 from starlette.requests import ClientDisconnect, Request
-from starlette.types import Receive, Scope, Send
+from starlette.types import Message, Receive, Scope, Send
 
 from emplite.api.memory import Hold, MemoryAccount
 from emplite.api.problems import HttpError
@@ -14,6 +14,8 @@ from emplite.api.settings import Limits
 
 CLIENT_LEFT = "emplite.client_left"
 """The key in the ASGI scope of a function that says whether the client has left."""
+BODY_ARRIVED = "emplite.body_arrived"
+"""A key that the ASGI scope gains once the whole body is here."""
 SLICE_BYTES = 32_768
 """The most that is handed to a socket at once."""
 
@@ -45,12 +47,18 @@ class Exchange(Request):
         self.memory: MemoryAccount = scope["state"]["memory"]
         self.hold = Hold(self.memory)
         self.raw_headers: dict[bytes, bytes] = dict(scope["headers"])
+        self.reply_begun = False
         self.client_left: Callable[[], bool] = scope.get(CLIENT_LEFT, lambda: False)
 
     async def read_body(self, limits: Limits, check_size: Callable[[int], None]) -> bytes:
         """`check_size` gets the announced size first, so that a refusal can spare the upload."""
         if self.raw_headers.get(b"content-encoding", b"").lower() not in (b"", b"identity"):
             raise HttpError("unsupported_media_type", "send the body with no Content-Encoding")
+        if BODY_ARRIVED in self.scope:  # as for most requests, which then need no timer
+            whole: bytes = (await self._next_message())["body"]
+            check_size(len(whole))
+            self.hold.resize(len(whole))
+            return whole
         announced = announced_length(self.raw_headers)
         check_size(announced)
         self.hold.check(announced)
@@ -58,9 +66,7 @@ class Exchange(Request):
         try:
             async with asyncio.timeout(limits.body_timeout) as timeout:
                 while more:
-                    message = await self.receive()
-                    if message["type"] == "http.disconnect":
-                        raise ClientDisconnect
+                    message = await self._next_message()
                     body.write(message.pop("body", b""))  # or it would be kept during the next wait
                     more, size = message.get("more_body", False), body.tell()
                     check_size(size)
@@ -80,6 +86,7 @@ class Exchange(Request):
             self.hold.resize(size)
             reply.headers.append((b"content-length", b"%d" % size))
         self._check_client()
+        self.reply_begun = True
         await self._send({"type": "http.response.start", "status": 200, "headers": reply.headers})
         if reply.rest is None and size <= SLICE_BYTES:
             await self._send({"type": "http.response.body", "body": b"".join(reply.pieces)})
@@ -91,6 +98,12 @@ class Exchange(Request):
                 await self._send_piece(piece)
                 del piece  # before the next is made
         await self._send({"type": "http.response.body"})
+
+    async def _next_message(self) -> Message:
+        message = await self._receive()
+        if message["type"] == "http.disconnect":
+            raise ClientDisconnect
+        return message
 
     async def _send_piece(self, piece: bytes) -> None:
         for start in range(0, len(piece), SLICE_BYTES):

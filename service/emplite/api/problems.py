@@ -1,5 +1,6 @@
 """Every error as an RFC 9457 problem. This is the one place where codes meet statuses."""
 
+from collections.abc import Mapping
 from http import HTTPStatus
 
 import orjson
@@ -34,9 +35,21 @@ _HEADERS = {"unauthorized": {"WWW-Authenticate": "Bearer"}, "overloaded": {"Retr
 class HttpError(Exception):
     """A request is refused for a cause that only HTTP has. The library raises `InputError`."""
 
-    def __init__(self, code: str, detail: str, *, status: int | None = None) -> None:
+    def __init__(
+        self,
+        code: str,
+        detail: str,
+        *,
+        status: int | None = None,
+        headers: Mapping[str, str] | None = None,
+    ) -> None:
         super().__init__(detail)
-        self.code, self.status = code, status
+        self.code = code
+        self._status, self._headers = status or STATUSES[code], headers or _HEADERS.get(code)
+
+    def response(self) -> Response:
+        body = problem_json(self.code, str(self), status=self._status)
+        return Response(body, self._status, self._headers, MEDIA_TYPE)
 
 
 class Problem(BaseModel):
@@ -60,7 +73,5 @@ def problem_json(code: str, detail: str, *, status: int | None = None) -> bytes:
     )
 
 
-def problem_response(code: str, detail: str, *, status: int | None = None) -> Response:
-    status = status or STATUSES[code]
-    body = problem_json(code, detail, status=status)
-    return Response(body, status, _HEADERS.get(code), MEDIA_TYPE)
+def problem_response(code: str, detail: str) -> Response:
+    return HttpError(code, detail).response()

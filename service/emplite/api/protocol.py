@@ -5,7 +5,6 @@ This builds on uvicorn's internals, which is why pyproject.toml caps its version
 
 import asyncio
 import re
-from collections.abc import Callable
 from enum import Enum, auto
 from typing import Any
 
@@ -13,9 +12,10 @@ import httptools
 from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol
 
 from emplite.api.connection import Connection
-from emplite.api.exchange import CLIENT_LEFT, SLICE_BYTES, announced_length
+from emplite.api.deadline import Deadline
+from emplite.api.exchange import BODY_ARRIVED, CLIENT_LEFT, SLICE_BYTES, announced_length
 from emplite.api.memory import Hold
-from emplite.api.problems import HttpError, problem_response
+from emplite.api.problems import HttpError
 from emplite.api.settings import Settings
 
 _CONNECTION_BYTES = 16_384  # its objects, its request's objects and a small answer
@@ -40,9 +40,9 @@ class GuardedProtocol(HttpToolsProtocol):
         self._settings = settings
         self._hold = Hold(self.app_state["memory"])
         self._phase = _Phase.IDLE
-        self._timer: asyncio.TimerHandle | None = None
+        self._deadline = Deadline(self.loop)
         self._input, self._parsed = b"", 0
-        self._head_bytes = self._body_bytes_left = 0
+        self._head_bytes = self._head_lines = self._kept_head_bytes = self._body_bytes_left = 0
         self._keep_alive_after_body = False
         self._max_lines = max(_MIN_HEADER_LINES, settings.max_header_bytes // _HEADER_LINE_BYTES)
 
@@ -50,12 +50,12 @@ class GuardedProtocol(HttpToolsProtocol):
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(Connection(transport, self._settings))
-        self._start_timer(self._settings.header_timeout, self.transport.close)
+        self._deadline.set(self._settings.header_timeout, self.transport.close)
         self._count_memory()
 
     def connection_lost(self, exc: Exception | None) -> None:
         super().connection_lost(exc)
-        self._enter(_Phase.IDLE)
+        self._deadline.close()
         self.transport.lost()
         self._hold.resize(0)
         self.cycle = self.scope = None  # type: ignore[assignment]  # they refer back to us
@@ -92,17 +92,13 @@ class GuardedProtocol(HttpToolsProtocol):
         self.scope[CLIENT_LEFT] = self._client_left  # type: ignore[literal-required]
         self._enter(_Phase.HEAD)
 
-    def on_header(self, name: bytes, value: bytes) -> None:
-        if len(self.headers) >= self._max_lines:
-            raise HttpError("headers_too_large", f"there are over {self._max_lines:,} headers")
-        super().on_header(name, value)
-
     def on_headers_complete(self) -> None:
         if self.parser.should_upgrade():
             return  # `_feed` will parse the request again
         super().on_headers_complete()
         self._enter(_Phase.BODY)
-        self._head_bytes, self._body_bytes_left = 0, announced_length(dict(self.headers))
+        self._kept_head_bytes, self._head_bytes, self._head_lines = self._head_bytes, 0, 0
+        self._body_bytes_left = announced_length(dict(self.headers))
         # A client that is refused while it waits for `100 Continue` may send its body or not,
         # so nobody could tell where its next request begins.
         self._keep_alive_after_body = self.cycle.keep_alive
@@ -116,6 +112,7 @@ class GuardedProtocol(HttpToolsProtocol):
         if self._phase is _Phase.BODY:
             super().on_message_complete()
             self._head_bytes = 0
+            self.scope[BODY_ARRIVED] = True  # type: ignore[literal-required]
             if not self.cycle.response_started:
                 self.cycle.keep_alive = self._keep_alive_after_body
             self._enter(_Phase.IDLE if self.cycle.response_complete else _Phase.ANSWER)
@@ -170,6 +167,10 @@ class GuardedProtocol(HttpToolsProtocol):
         piece = self._input[start:end]
         self._parsed += len(piece)
         self._head_bytes += len(piece)
+        if self._phase is not _Phase.BODY:
+            self._head_lines += piece.count(b"\n")
+            if self._head_lines > self._max_lines + 2:  # with the request line and the blank one
+                raise HttpError("headers_too_large", f"there are over {self._max_lines:,} headers")
         return piece
 
     def _feed(self, piece: bytes) -> None:
@@ -180,9 +181,8 @@ class GuardedProtocol(HttpToolsProtocol):
             if self.parser.get_method() != b"CONNECT":
                 self._decline_upgrade()
                 return
-        except httptools.HttpParserError as error:
-            if isinstance(cause := error.__context__, HttpError):  # from `on_header`
-                raise HttpError(cause.code, str(cause)) from None
+        except httptools.HttpParserError:
+            pass
         raise HttpError("malformed_request", "the request is not valid HTTP/1.1")
 
     def _decline_upgrade(self) -> None:
@@ -195,23 +195,18 @@ class GuardedProtocol(HttpToolsProtocol):
     def _enter(self, phase: _Phase) -> None:
         self._phase = phase
         self.transport.is_sending = phase is _Phase.HEAD or phase is _Phase.BODY
-        if self._timer:
-            self._timer.cancel()
-            self._timer = None
+        self._deadline.action = None
 
     def _limit_the_wait(self) -> None:
         """The application times a body that it reads, and `Connection` an answer's reader."""
-        if self._timer or self._phase is _Phase.ANSWER:
+        if self._deadline.action or self._phase is _Phase.ANSWER:
             return
         if self._phase is _Phase.IDLE:
-            self._start_timer(self._settings.keep_alive_timeout, self.transport.close)
+            self._deadline.set(self._settings.keep_alive_timeout, self.transport.close)
         elif self._phase is _Phase.HEAD:
-            self._start_timer(self._settings.header_timeout, self._head_timed_out)
+            self._deadline.set(self._settings.header_timeout, self._head_timed_out)
         elif self.cycle.response_complete:  # the rest of a refused body is read and dropped
-            self._start_timer(self._settings.body_timeout, self.transport.abort)
-
-    def _start_timer(self, seconds: float, then: Callable[[], None]) -> None:
-        self._timer = self.loop.call_later(seconds, then)
+            self._deadline.set(self._settings.body_timeout, self.transport.abort)
 
     def _head_timed_out(self) -> None:
         detail = f"the headers took over {self._settings.header_timeout:g} s to arrive"
@@ -219,10 +214,10 @@ class GuardedProtocol(HttpToolsProtocol):
         self._refuse(HttpError("header_timeout", detail))
 
     def _count_memory(self) -> None:
-        size = _CONNECTION_BYTES + len(self._input) + self._head_bytes
+        # A head is kept as it came and as its parts, until the next one begins.
+        size = _CONNECTION_BYTES + len(self._input) + 2 * (self._head_bytes + self._kept_head_bytes)
         if self.headers:
-            size += 2 * len(self.url) + _HEADER_LINE_BYTES * len(self.headers)
-            size += sum([len(name) + len(value) for name, value in self.headers])
+            size += _HEADER_LINE_BYTES * len(self.headers)
         if self.cycle:
             size += len(self.cycle.body)
         if self.flow.write_paused:
@@ -244,7 +239,7 @@ class GuardedProtocol(HttpToolsProtocol):
         under_way = cycle and not cycle.response_complete
         answered = cycle and cycle.response_started and (under_way or self._phase is _Phase.BODY)
         if not answered:
-            problem = problem_response(error.code, str(error))
+            problem = error.response()
             lines = [b"%b: %b\r\n" % header for header in problem.raw_headers]
             head = [STATUS_LINE[problem.status_code], *lines, b"connection: close\r\n\r\n"]
             self.transport.write(b"".join([*head, problem.body]))
