@@ -78,7 +78,7 @@ class Examples:
 
     def with_labels(self, lines: Sequence[LabelledLine], *, repeats: ArrayLike = 1) -> Self:
         """`lines` are these texts' labels. `repeats` is one number, or one for each text."""
-        labels = {
+        labels: dict[str, NDArray[Any]] = {
             "targets": np.fromiter(chain(*(line.emphasis for line in lines)), np.float32),
             "joins": np.fromiter(chain(*(line.joins for line in lines)), np.float16),
         }
