@@ -1,0 +1,1 @@
+"""Teach a bundle a house style from a few marked examples."""
