@@ -20,6 +20,7 @@ _SEGMENTS_AT_ONCE = 200
 # A longer paragraph is scored in pieces, which end with a sentence or at least with a word.
 _PIECE = re.compile(r".{1,4000}\Z|.{2000,4000}[.!?]\s|.{2000,4000}\s|.{4000}", re.DOTALL)
 _WORD = re.compile(r"\w\S*")
+_INSIDE_CODE = re.compile(r"\w[./\\=(]\w")
 _LEAST_PARAGRAPH_WORDS = 3
 
 
@@ -79,13 +80,10 @@ def _mark(
     _select(pieces, document, scorer, is_part=is_part)
     for passage in batch:
         for segment, spans, required in passage.shares():
-            may_be_bare = is_part or len(passage.segments) > 1
-            if (
-                may_be_bare
-                and document.holds == "paragraphs"
-                and not _contrasts(spans, segment.text)
-            ):
-                spans = []
+            if document.holds == "paragraphs":
+                spans = [span for span in spans if not _is_in_code(span, segment.text)]
+                if (is_part or len(passage.segments) > 1) and not _contrasts(spans, segment.text):
+                    spans = []
             document.mark(segment, sorted(spans + required, key=lambda span: span.start))
             yield document.progress
 
@@ -109,6 +107,12 @@ def _select(
             continue
         marks = select(scored, options, part_of_longer_text=is_part).marks
         passage.spans += [Span(m.start + shift, m.end + shift, m.probability) for m in marks]
+
+
+def _is_in_code(span: Span, text: str) -> bool:
+    """Whether it starts or ends inside a path or an identifier that the author set as prose."""
+    edges = (text[max(0, span.start - 2) : span.start + 1], text[span.end - 1 : span.end + 2])
+    return any(map(_INSIDE_CODE.fullmatch, edges))
 
 
 def _contrasts(spans: Sequence[Span], text: str) -> bool:

@@ -23,6 +23,7 @@ from tests.service.documents.readers import MARKS, added
         "<p class='x a'>sale</p><p class=b>SALE</p>",
         "<style>.c1{font-weight:700}</style><b style='font-weight:normal'>SALE"
         "<span class=c1> sale</span></b> <B>sale</B>",
+        "---\n\ntitle: sale\n---\n<?xml:namespace sale /><p>{ SALE</p><pre>} sale</pre>",
         "<p>1 < 2 & AT&T SALE&nbsp;<p>SALE <unclosed sale",
     ],
 )

@@ -19,6 +19,8 @@ DIALOGUE = "[Events]\nDialogue: 0,0:00:01.00,0:00:02.00,Default,,0,0,0,,secret\n
         ("markdown", "\ufeff \n", "the file is empty"),
         ("srt", "secret", "the file has no cues"),
         ("srt", CUE + "2\n00:00:0x --> 00:00:04,000\nsecret", "line 6: the timing is damaged"),
+        ("srt", CUE + "2\n00:00:03,000 -> 00:00:04,000\nsecret", "line 6: the timing is damaged"),
+        ("srt", CUE + "2\n00:00:03,000 --", "line 6: the timing is damaged"),
         ("srt", "WEBVTT\n\n" + CUE, "the file is vtt, not srt"),
         ("srt", CUE.replace("secret", "secret café").encode("cp1252"), "line 3 is not valid"),
         ("srt", CUE.encode("utf-16")[:-1], "is not valid"),

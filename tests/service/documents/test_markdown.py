@@ -17,6 +17,7 @@ render = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render
     [
         "---\ntitle: sale\n\nmore: big sale\n---\nSALE",
         "+++\ntitle = 'sale'\n+++\n\nSALE",
+        '{\n  "a": {"b": 1},\n  "c": "sale"\n}\nSALE',
         "Title: sale\nTags: sale\n\nSALE",
         "# sale\n\nsale\n====\n\nSALE",
         "```\nsale\n\nsale\n```\n\n    sale\n\n`sale` ``a ` sale`` SALE",
@@ -50,13 +51,14 @@ def test_a_phrase_is_marked_in_parts_around_markup(marked):
     [
         "The author chose **this**, so the rest stays plain.",
         "[Only a link, which stands out already](here)",
+        "Run setup.py, then src/main",
         "Read more",
         "Every single word",
     ],
 )
 def test_what_needs_no_emphasis_gets_none(marked, source):
     source += "\n\nThe end"
-    assert marked(source, "markdown", threshold=0) == source
+    assert marked(source, "markdown", threshold=0, never=["run", "then"]) == source
 
 
 def test_a_long_file_is_read_as_one(marked):

@@ -165,6 +165,7 @@ def test_top_m_counts_in_each_sentence(mark):
         (r"{\p1}run 0 0{\p0}run", r"{\p1}run 0 0{\p0}{\b1}run{\b0}"),
         (r"{\k9}we {\k9}ru{\k9}n {\k9}on", r"{\k9}we {\k9}{\b1}ru{\b0}{\k9}{\b1}n {\b0}{\k9}on"),
         (r"{\k9}we run {\k9}on", r"{\k9}we run {\k9}on"),
+        (r"\run, then { run", r"\run, then { run"),
         (r"{\bord2\blur1\be1}run", r"{\bord2\blur1\be1}{\b1}run{\b0}"),
         (r"{\rLoud}run {\r}run", r"{\rLoud}run {\r}{\b1}run{\b0}"),
     ],

@@ -54,7 +54,9 @@ VARIANTS = {
             {"tokens": [cpp("[_BEG_]", 0, 0), *(cpp(*p) for p in PIECES), cpp("[_TT_250]", 9, 9)]}
         ]
     },
-    "cpp by word": {"transcription": [cpp("", 0, 1), *(cpp(*piece) for piece in PIECES)]},
+    "cpp by word": {
+        "transcription": [cpp(" [BLANK_AUDIO]", 0, 1), *(cpp(*piece) for piece in PIECES)]
+    },
     "transformers": {"chunks": [{"text": text, "timestamp": times} for text, *times in PIECES]},
     "list": items(PIECES),
 }

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from emplite.documents.errors import malformed
 from emplite.documents.markup.html_elements import CODE, INLINE, OpenElements
-from emplite.documents.markup.templates import TEMPLATE_TAG, stand_in
+from emplite.documents.markup.templates import TEMPLATE_TAG, front_matter_end, stand_in
 from emplite.documents.segment import MAX_SEGMENT_CHARS, SENTENCE_BREAK, Segment, Style
 from emplite.documents.text_document import TextDocument
 
@@ -26,7 +26,7 @@ _MARKUP = re.compile(
       [^>]*+>?(?P<content>.*?)(?:</(?P=raw)\s*>|\Z)
   | <(?P<closing>/)?(?P<name>[a-z][^\s/<>{{]*+)(?P<attributes>{_ATTRIBUTES})>?
   | (?P<template>{TEMPLATE_TAG}|\[[^\[\]<>]*+\])
-  | <[!/][^>]*+>? | (?P<end>\Z)
+  | <[!?/][^>]*+>? | (?P<end>\Z)
     )""",
     re.VERBOSE | re.IGNORECASE | re.DOTALL,
 )
@@ -34,9 +34,9 @@ _MARKUP = re.compile(
 
 class HtmlFragment(TextDocument):
     def segments(self) -> Iterator[Segment | None]:
-        source, position = self.source, 0
+        source, position = self.source, front_matter_end(self.source)
         elements, segment, was_item = OpenElements(), Segment(), False
-        for match in _MARKUP.finditer(source):
+        for match in _MARKUP.finditer(source, position):
             inside, name = elements.innermost, (match["name"] or match["raw"] or "").lower()
             if inside.is_prose:
                 if segment.text or source[position : match.start()].strip():

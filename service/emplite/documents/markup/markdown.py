@@ -11,7 +11,7 @@ from markdown_it.token import Token
 
 from emplite.documents.errors import line_at, too_large
 from emplite.documents.markup.markdown_inline import MarkdownText
-from emplite.documents.markup.templates import between
+from emplite.documents.markup.templates import between, front_matter_end
 from emplite.documents.segment import SENTENCE_BREAK, Segment
 
 _LINES_AT_ONCE = 250
@@ -19,11 +19,6 @@ _MAX_BLOCK_LINES = 16_000
 _MAX_BLOCK_TOKENS = 20_000
 _PARSER = MarkdownIt("commonmark")
 _LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]++")
-_FRONT_MATTER = re.compile(
-    r"\s*+(---|\+\+\+)[ \t]*(?>\r\n?|\n)(?![\r\n]).*?(?<=[\r\n])(?:\1|\.\.\.)[ \t]*(?=[\r\n]|\Z)"
-    r"|(?>[\w-]+:[ \t][^\r\n]*+(?>\r\n?|\n)){2,}+",  # as in MultiMarkdown, Pelican and Deckset
-    re.DOTALL,
-)
 # What site generators keep from the Markdown parser, blank lines and all.
 _RAW_BLOCK = re.compile(
     "(?<![^\r\n])[ \t]*+(?:"
@@ -55,8 +50,7 @@ class _Paragraph(NamedTuple):
 
 class Markdown(MarkdownText):
     def segments(self) -> Iterator[Segment | None]:
-        front_matter = _FRONT_MATTER.match(self.source)
-        position = front_matter.end() if front_matter else 0
+        position = front_matter_end(self.source)
         raw_blocks = _RAW_BLOCK.finditer(self.source, position)
         raw, was_nested = next(raw_blocks, None), False
         for paragraph in self._paragraphs(position):

@@ -20,6 +20,7 @@ from emplite.documents.segment import Segment, Span
 
 _OTHER_DOCUMENTS = {"word/": "a Word document", "xl/": "an Excel workbook"}
 _FILLS = ("noFill", "solidFill", "gradFill", "blipFill", "pattFill", "grpFill")
+_FILL = b'<a:solidFill><a:srgbClr val="%b"/></a:solidFill>'
 _PREFIX = re.compile(rb"<((?:[^\s:>]+:)?)")
 _ATTRIBUTE = re.compile(rb"""\s+([^\s=]+)\s*=\s*(?:"[^"]*"|'[^']*')""")
 
@@ -112,23 +113,17 @@ def _bold_head(xml: bytes, run: Element, color: str | None) -> bytes:
     """The run up to its text, with bold and the colour added to its properties."""
     text, old = run.child("t"), run.child("rPr")
     prefix = next(_PREFIX.finditer(xml, run.start))[1]
-    attributes = [
-        m[0] for m in _ATTRIBUTE.finditer(xml, old.start, old.content_start) if m[1] != b"b"
-    ]
+    found = _ATTRIBUTE.finditer(xml, old.start, old.content_start)
+    attributes = b"".join(attribute[0] for attribute in found if attribute[1] != b"b")
     content = xml[old.content_start : old.content_end]
     if color:
-        # The schema has the fill right after the outline, or first.
-        fill = next((c for c in old.children if c.name in _FILLS), None)
+        fill = _FILL.replace(b"a:", prefix) % color[1:].encode()
+        # The schema has the fill right after the outline, or else first.
         after_outline = old.child("ln").end or old.content_start
-        start, end = (fill.start, fill.end) if fill else (after_outline, after_outline)
-        new = b'<%bsolidFill><%bsrgbClr val="%b"/></%bsolidFill>' % (
-            prefix,
-            prefix,
-            color[1:].encode(),
-            prefix,
-        )
-        content = xml[old.content_start : start] + new + xml[end : old.content_end]
-    properties = b'<%brPr%b b="1">%b</%brPr>' % (prefix, b"".join(attributes), content, prefix)
+        fills = ((child.start, child.end) for child in old.children if child.name in _FILLS)
+        start, end = next(fills, (after_outline, after_outline))
+        content = xml[old.content_start : start] + fill + xml[end : old.content_end]
+    properties = b'<%brPr%b b="1">%b</%brPr>' % (prefix, attributes, content, prefix)
     start, end = (old.start, old.end) if old else (text.start, text.start)
     return xml[run.start : start] + properties + xml[end : text.content_start]
 

@@ -83,14 +83,13 @@ class Package:
                 twin = ZipInfo(entry.filename, entry.date_time)
                 twin.compress_type, twin.file_size = entry.compress_type, entry.file_size
                 twin.create_system, twin.external_attr = entry.create_system, entry.external_attr
-                with archive.open(twin, "w") as stream:
-                    whole = BytesIO(changes[part](self.read(part))) if part in changes else None
-                    with (
-                        _damage_reported(_shown(entry.filename)),
-                        whole or self._archive.open(entry) as source,
-                    ):
+                with _damage_reported(_shown(entry.filename)):
+                    source = self._archive.open(entry)
+                    if part in changes:
+                        source = BytesIO(changes[part](source.read(entry.file_size)))
+                    with archive.open(twin, "w") as copy:
                         while piece := source.read(_BYTES_AT_ONCE):
-                            stream.write(piece)
+                            copy.write(piece)
                             yield
         return output.getvalue()
 

@@ -11,10 +11,10 @@ from emplite.documents.segment import PLACEHOLDER, SENTENCE_BREAK, Segment, Styl
 _TITLES = ("title", "ctrTitle")
 _NO_PROSE = (*_TITLES, "subTitle", "dt", "ftr", "hdr", "sldNum")
 _MOST_TITLE_WORDS = 15
-_USUAL_SIZE = 1800  # in hundredths of a point
-_COMMAND = re.compile(
-    r"\A\s*(?:\$ ?[a-z]|>>>|//|#!)|\s--[a-z]|(?:[{}]|\);)\s*\Z(?<!\}\})|\w\s+[=!]==?\s"
-)
+_USUAL_SIZE, _TITLE_SIZE = 1800, 3600  # in hundredths of a point
+_LEVELS = {str(level): level for level in range(9)}
+# Code that the author did not set in a monospace font.
+_COMMAND = re.compile(r"\A\s*+(?:\$ ?[a-z]|>>>|//|#!)|\s--[a-z]|(?:\{|\);)\s*+\Z|\w\s++[=!]=+\s")
 
 
 class Run(NamedTuple):
@@ -44,31 +44,26 @@ def paragraphs(slide: Element, layout: Placeholders) -> Iterator[Segment | None]
 
 def _untitled_heading(slide: Element, layout: Placeholders) -> Element | None:
     """Many tools make a title of a plain text box. It is short, and larger than all other text."""
-    sizes = []
+    boxes = []
     for shape in slide.find("sp"):
-        words = len("".join(text.text for text in shape.find("t")).split())
-        if words and placeholder_type(shape) in _TITLES:
-            return None
-        if words and any(
-            character.isalpha() for text in shape.find("t") for character in text.text
-        ):
+        text = "".join(element.text for element in shape.find("t"))
+        if any(map(str.isalpha, text)):
+            if placeholder_type(shape) in _TITLES:
+                return None
             inherited = layout.fonts(shape)[0]
-            fonts = [Font.of(run.child("rPr")).over(inherited) for run in shape.find("r")]
-            sizes.append(
-                (max((font.size or _USUAL_SIZE for font in fonts), default=0), words, shape)
-            )
-    sizes.sort(key=lambda entry: -entry[0])
-    if len(sizes) > 1 and sizes[0][0] > sizes[1][0] and sizes[0][1] <= _MOST_TITLE_WORDS:
-        return sizes[0][2]
-    return None
+            sizes = [Font.of(run.child("rPr")).over(inherited).size for run in shape.find("r")]
+            boxes.append((max(filter(None, sizes), default=_USUAL_SIZE), len(text.split()), shape))
+    if not boxes:
+        return None
+    (size, words, shape), *others = sorted(boxes, key=lambda box: -box[0])
+    is_largest = size > others[0][0] if others else size >= _TITLE_SIZE
+    return shape if is_largest and words <= _MOST_TITLE_WORDS else None
 
 
 def _segment(paragraph: Element, fonts: Levels) -> Segment | None:
     properties = paragraph.child("pPr")
-    level = properties.attributes.get("lvl", "0")
-    inherited = Font.of(properties.child("defRPr")).over(
-        fonts[int(level) if level in tuple("012345678") else 0]
-    )
+    level = _LEVELS.get(properties.attributes.get("lvl", ""), 0)
+    inherited = Font.of(properties.child("defRPr")).over(fonts[level])
     segment, runs, looks = Segment(), [], set()
     for element in paragraph.children:
         own, text = element.child("rPr"), element.child("t").text

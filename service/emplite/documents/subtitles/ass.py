@@ -11,8 +11,8 @@ from emplite.documents.subtitles.srt import seconds
 _ENTRY = re.compile(r"(?<![^\r\n])[ \t]*+(Format|Style|Dialogue):[ \t]*+([^\r\n]*)", re.IGNORECASE)
 _EVENTS = re.compile(r"\[Events\]", re.IGNORECASE)
 _TIME = re.compile(r"\d{1,4}:\d{1,2}:\d{1,2}(?:\.\d{1,6})?")
-_BLOCK = re.compile(r"(?<!\\)\{[^{}]*+\}|\Z")
-_ESCAPE = re.compile(r"\\[Nnh{}]|\Z")
+_BLOCK = re.compile(r"(?<!\\)\{[^}]*+\}?|\Z")  # a mark would close an unclosed one
+_ESCAPE = re.compile(r"\\.?|\Z")
 _ESCAPED = {r"\N": "\n", r"\n": " ", r"\h": " ", r"\{": "{", r"\}": "}"}
 _TAG = re.compile(
     r"\\(?:(?P<animation>t\([^)]*+)|b(?P<bold>\d*)(?=[\\}\s])|p(?P<drawing>\d+)"
@@ -62,7 +62,7 @@ class Ass(Subtitles):
 
     def _cue(self, fields: dict[str, str], end: int, bold_styles: set[str]) -> Cue:
         times = [fields.get(name, "").strip() for name in ("start", "end")]
-        if "text" not in fields or not all(map(_TIME.fullmatch, times)):
+        if list(fields)[-1] != "text" or not all(map(_TIME.fullmatch, times)):
             raise malformed(
                 f"line {line_at(self.source, end)}: the Dialogue does not have the fields that "
                 "Format names, with times like 0:00:01.00 and the text last"
@@ -114,7 +114,7 @@ def _text(source: str, offset: int, style_name: str, bold_styles: set[str]) -> S
 
 def _add(text: Segment, piece: str, offset: int, style: Style, *, is_syllable: bool) -> None:
     if is_syllable:  # a tag inside a karaoke syllable would change its timing
-        shown = _ESCAPE.sub(lambda escape: _ESCAPED.get(escape[0], ""), piece)
+        shown = _ESCAPE.sub(lambda escape: _ESCAPED.get(escape[0], escape[0]), piece)
         if len(shown.split()) > 1:
             text.add_context(shown, style)
         else:
@@ -123,7 +123,7 @@ def _add(text: Segment, piece: str, offset: int, style: Style, *, is_syllable: b
     start = 0
     for escape in _ESCAPE.finditer(piece):
         text.add(piece[start : escape.start()], offset + start, style)
-        text.add_context(_ESCAPED.get(escape[0], ""))
+        text.add_context(_ESCAPED.get(escape[0], escape[0]))
         start = escape.end()
 
 

@@ -2,17 +2,16 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain, pairwise
 
 from emplite.documents.errors import line_at, malformed, too_large
 from emplite.documents.segment import MAX_SEGMENT_CHARS, Segment, Style
 from emplite.documents.subtitles.speech import Cue, Subtitles
 
 _TIME = r"(?:\d{1,4}:)?\d{1,2}:\d{1,2}(?:[.,:]\d{1,6})?"
-# Any line that starts with a number and has an arrow is meant as a timing.
+# A damaged timing is found too, or it would pass for speech: one with a flaw, or one cut short.
 _TIMING_LINE = re.compile(
-    rf"(?<![^\r\n])[ \t]*+(?:(?P<start>{_TIME})[ \t]*-->[ \t]*(?P<end>{_TIME})(?![\w:])"
-    r"|\d+:[^\r\n>]*-->)[^\r\n]*"
+    rf"(?<![^\r\n])[ \t]*+(?:-?(?P<start>{_TIME})[ \t]*-->[ \t]*-?(?P<end>{_TIME})(?![\w:])"
+    r"|[^\r\n]{0,12}?\d:\d\d[:.]\d[^\r\n>]{0,20}[-–—] ?>|\d\d:\d\d:[\d,. -]*+\Z)[^\r\n]*"
 )
 _TAG_OR_LINE_END = re.compile(
     r"</?[A-Za-z\d][^<>\r\n]*+>|\{(?:/?[biu]|(?:\\|[a-zA-Z]:)[^{}\r\n]*+)\}|[\r\n]+"
@@ -25,37 +24,15 @@ _VOICE = re.compile(r"<v[\s.][^<>]*+>")
 
 class SubRip(Subtitles):
     def cues(self) -> Iterator[Cue]:
-        timings = _TIMING_LINE.finditer(self.source)
-        cue = None
-        for timing, following in pairwise(chain(timings, [None])):
-            assert timing
-            if not timing["start"]:
-                raise malformed(
-                    f"line {line_at(self.source, timing.start())}: the timing is damaged; "
-                    f"it should look like {self.timing(1, 2.5)}"
-                )
-            stop = following.start() if following else len(self.source)
-            if stop - timing.end() > MAX_SEGMENT_CHARS:
-                raise too_large(
-                    f"line {line_at(self.source, timing.start())}: the cue is over the limit of "
-                    f"{MAX_SEGMENT_CHARS:,} characters"
-                )
-            stop = timing.end() + self.text_length(
-                self.source[timing.end() : stop], bool(following)
-            )
-            self.reached(stop)
-            source = self.source[timing.end() : stop]
-            voice = _VOICE.search(source)
-            times = seconds(timing["start"]), seconds(timing["end"])
-            yield (
-                cue := Cue(
-                    *times, self._text(timing.end(), stop), source, voice[0] if voice else ""
-                )
-            )
-        if not cue:
+        timing = _TIMING_LINE.search(self.source)
+        if not timing:
             raise malformed(f"the file has no cues: no line is a timing like {self.timing(1, 2.5)}")
+        while timing:
+            following = _TIMING_LINE.search(self.source, timing.end())
+            yield self._cue(timing, following)
+            timing = following
 
-    def text_length(self, block: str, has_next: bool) -> int:
+    def text_length(self, block: str, *, has_next: bool) -> int:
         """How much of what lies between two timings is text. The rest is the next cue's number."""
         text = block.rstrip()
         last_line = max(text.rfind("\n"), text.rfind("\r")) + 1
@@ -81,6 +58,25 @@ class SubRip(Subtitles):
     @staticmethod
     def timing(start: float, end: float) -> str:
         return f"{clock(start)} --> {clock(end)}".replace(".", ",")
+
+    def _cue(self, timing: re.Match[str], following: re.Match[str] | None) -> Cue:
+        start, stop = timing.end(), following.start() if following else len(self.source)
+        if not timing["start"]:
+            line, example = line_at(self.source, start), self.timing(1, 2.5)
+            raise malformed(f"line {line}: the timing is damaged; it should look like {example}")
+        if stop - start > MAX_SEGMENT_CHARS:
+            line, limit = line_at(self.source, start), MAX_SEGMENT_CHARS
+            raise too_large(f"line {line}: the cue is over the limit of {limit:,} characters")
+        self.reached(stop)
+        end = start + self.text_length(self.source[start:stop], has_next=bool(following))
+        voice = _VOICE.search(self.source, start, end)
+        return Cue(
+            start=seconds(timing["start"]),
+            end=seconds(timing["end"]),
+            text=self._text(start, end),
+            source=self.source[start:end],
+            speaker=voice[0] if voice else "",
+        )
 
     def _text(self, start: int, end: int) -> Segment:
         text, style = Segment(), Style()

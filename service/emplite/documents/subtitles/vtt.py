@@ -26,11 +26,11 @@ class WebVtt(SubRip):
             raise malformed("line 1: a WebVTT file must start with WEBVTT")
         return super().cues()
 
-    def text_length(self, block: str, has_next: bool) -> int:
+    def text_length(self, block: str, *, has_next: bool) -> int:
         stranded = _STRANDED_TEXT.match(block)
         if end := _EMPTY_LINE.search(block, stranded.end() if stranded else 0):
             return end.start()
-        return 0 if stranded and has_next else super().text_length(block, has_next)
+        return 0 if stranded and has_next else super().text_length(block, has_next=has_next)
 
     def color_tags(self) -> tuple[str, str]:
         digits = str(self.options.color)[1:]

@@ -15,6 +15,7 @@ from emplite.results import Notice
 
 _MAX_VALUES = 750_000
 _MAX_WORDS = 100_000
+_MAX_WORD_CHARS = 200
 _MAX_TIME = 1e9
 _SECONDS_PER_LETTER = 0.06
 _LONGEST_USUAL_WORD_SECONDS = 20
@@ -47,26 +48,35 @@ def read_words(source: str, warnings: list[Notice]) -> Generator[float, None, li
     # Whisper puts a space before each word, so an item with none continues the word before it.
     if 3 * sum(item.text[:1].isspace() for item in items) < len(items):
         _add_spaces(items, full_text if isinstance(full_text, str) else "")
-    words: list[TimedText] = []
-    continues = False
-    for item in items:
-        for index, match in enumerate(_WORD.finditer(item.text)):
-            start = math.nan if index else item.start
-            if continues and not match.start():
-                words[-1].text += match[0]
-            else:
-                words.append(TimedText(match[0], start, math.nan, item.speaker))
-            if len(words) > _MAX_WORDS:
-                raise too_large(f"the transcript is over the limit of {_MAX_WORDS:,} words")
-        if item.text.strip():
-            words[-1].end = item.end
-        continues = not item.text[-1].isspace() if item.text else continues
-        yield 0.0
+    words = yield from _words(items)
     if len(words) > 2 * len(items):
         message = "The transcript has no time for each word, so the cues' times are estimates."
         warnings.append(Notice("estimated_times", message))
     _fill_in_times(words)
     return words
+
+
+def _words(items: Sequence[TimedText]) -> Generator[float, None, list[TimedText]]:
+    """Join the items that are parts of a word, and split those that hold several."""
+    words: list[TimedText] = []
+    continues = False
+    for item in items:
+        for index, match in enumerate(_WORD.finditer(item.text)):
+            if continues and not match.start():
+                words[-1].text += match[0]
+            else:
+                start = math.nan if index else item.start
+                words.append(TimedText(match[0], start, math.nan, item.speaker))
+            if len(words) > _MAX_WORDS or len(words[-1].text) > _MAX_WORD_CHARS:
+                raise too_large(
+                    f"the transcript is over the limit of {_MAX_WORDS:,} words, or of "
+                    f"{_MAX_WORD_CHARS} characters without a space"
+                )
+        if item.text.strip():
+            words[-1].end = item.end
+        continues = not item.text[-1].isspace() if item.text else continues
+        yield 0.0
+    return [word for word in words if word.text != "[BLANK_AUDIO]"]  # whisper.cpp's silence
 
 
 def _parse(source: str) -> _Object:
@@ -121,12 +131,14 @@ def _times(entry: _Object) -> tuple[float, float]:
     return _time(entry.get("start")), _time(entry.get("end"))
 
 
-def _time(value: object) -> float:
-    if value is None:
-        return math.nan
-    if not isinstance(value, int | float) or abs(value) > _MAX_TIME:
+def _time(value: Any) -> float:
+    try:
+        time = math.nan if value is None else float(value)
+    except (TypeError, ValueError, OverflowError):
+        time = math.inf
+    if time > _MAX_TIME:
         raise malformed("each time in the transcript must be a number of seconds")
-    return value if value >= 0 else math.nan
+    return time if time >= 0 else math.nan
 
 
 def _add_spaces(items: Sequence[TimedText], full_text: str) -> None:
