@@ -66,9 +66,11 @@ _JOINER = "|".join(
         r"['&\\-]|_+|(?<=\d)[.,:/](?=\d)|(?<=\d)°",
         r"(?<=\d\p{L}?)[%°\p{Sc}]?-\p{Sc}?(?=\d)",  # 10%-20%, $10-$25
         rf"\.(?=(?:[{_IN_WORD}-]{{1,32}}\.){{0,2}}{_EXTENSION})",  # setup.exe, 3.x
+        rf"(?<={_ALNUM}_{_ALNUM}{{1,32}})\.",  # id_rsa.pub
         r"(?<=\d-\p{L}{1,8})\.(?=\d)",  # 2.0-beta.1
-        # Censored words. After a lone ! or @ another word may begin, but it would have a vowel.
-        rf"(?<=\p{{L}})(?:[*$]|[*$#@%][*$#@%!&]{{1,8}}|[!@](?={_NO_VOWEL}))(?=\p{{L}})",
+        # Censored words. After one !, @ or # another word may begin, but it would have a vowel.
+        r"(?<=\p{L})(?:[*$]|[*$#@%][*$#@%!&]{1,8})(?=\p{L})",
+        rf"(?<=\p{{L}})(?<!#\p{{L}}{{1,32}})[!@#](?={_NO_VOWEL})",
     ]
 )
 _SUFFIX = "|".join(

@@ -12,6 +12,7 @@ PLACEHOLDERS = [
     *["<@U0123>", "<@!8642>", "<#C0123|general>", "<!here>", "<https://example.org|our site>"],
     *["<:wave:8642>", ":rocket:", ":white_check_mark:", ":+1:", ":100:"],
     *["<br>", "</p>", "<br />", '<a href="/a b" class="c">', "<0>", "<!-- a note -->"],
+    *["[Your Name]", "[CITY]"],
     *["{{city}}'s", "{n}th", "%dGB", "{a}-{b}", "%s%s", "report_{id}.pdf"],
 ]
 
@@ -42,7 +43,7 @@ def test_nor_can_its_parts_when_the_caller_splits_the_text(placeholder):
         "Now 20%discount and 100%sure, 5 % off for $5",
         "At 9:30:00, note: ratio 3:2:1",
         "We <3 you if a < b and c > d",
-        "[Music] Ke$ha sings {and more",
+        "[Buy now](here) [or much later on] Ke$ha sings {and more",
     ],
 )
 def test_ordinary_text_holds_none(text):

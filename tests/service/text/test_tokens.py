@@ -26,8 +26,8 @@ def words_of(text):
         *["soft\xadware", "zero\u200bwidth", "ﬁne", "𝐛𝐨𝐥𝐝", "ＷＩＤＥ", "½"],
         *["5–10", "15–40%", "15%–40%", "£5–£15", "$2k-$8k", "9am–5pm", "Tue–Sat", "1990–2005"],
         *["2.x", "v4.1.0-rc.2", "install.exe", "notes.txt", "CHANGES.md", "backup.tar.gz", "a.mp3"],
-        *["jquery.min.js", ".NET", ".gitignore", "F#"],
-        *["h*ll", "f**king", "s***", "sh!t", "a$$", "bull****", "f#$@ing"],
+        *["jquery.min.js", "id_rsa.pub", ".NET", ".gitignore", "F#"],
+        *["h*ll", "f**king", "s***", "sh!t", "f#ck", "a$$", "bull****", "f#$@ing"],
         *["We&#39;re", "We&rsquo;re", "We&amp;#x27;re", "M&amp;S", "caf&eacute;"],
     ],
 )
