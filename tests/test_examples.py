@@ -33,11 +33,12 @@ def test_timed_captions(server):
     assert printed == "WEBVTT\n\n00:00:01.000 --> 00:01:02.000\nthe <b>R&amp;D!</b>\n"
 
 
-def test_espeak_speaks_the_emphasis_and_not_the_markup(tmp_path):
+@pytest.mark.parametrize("script", ["speech.sh", "prosody.sh"])
+def test_espeak_speaks_the_emphasis_and_not_the_markup(tmp_path, script):
     text, stressed, plain = "Fish & chips are wonderful", tmp_path / "a.wav", tmp_path / "b.wav"
     run(tool("espeak-ng"), "-w", plain, text)
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    run("sh", EXAMPLES / "speech.sh", text, stressed, env=os.environ | {"PATH": path})
+    run("sh", EXAMPLES / script, text, stressed, env=os.environ | {"PATH": path})
     with wave.open(str(stressed)) as longer, wave.open(str(plain)) as shorter:
         assert 1 < longer.getnframes() / shorter.getnframes() < 1.8
 
