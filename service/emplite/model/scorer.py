@@ -2,13 +2,13 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 from time import perf_counter
 from typing import NamedTuple
 
 from emplite.model.bundle import Bundle
 from emplite.model.features import TokenFeatures
-from emplite.model.runtime import NO_JOIN, TokenScores
+from emplite.model.runtime import NO_JOIN
 from emplite.model.scored import ScoredText, ScoredWord
 from emplite.model.windows import windows
 from emplite.text.language import language_warnings
@@ -42,24 +42,29 @@ class Scorer:
         started = perf_counter()
         split = [tokenize(t) if isinstance(t, str) else tokenize_items(t) for t in texts]
         features = [self.bundle.featurizer.describe(tokenized.tokens) for tokenized in split]
-        owners, pieces = [], []
-        for owner, tokenized in enumerate(split):
-            for start, stop in windows(tokenized):
-                owners.append(owner)
-                pieces.append(features[owner][start:stop])
+        cuts = list(map(windows, split))
+        pieces = [
+            described[start:stop]
+            for described, ranges in zip(features, cuts, strict=True)
+            for start, stop in ranges
+        ]
         tagging = perf_counter()
         piece_tags = self.bundle.tagger.tag([[token.key for token in piece] for piece in pieces])
         inferring = perf_counter()
         piece_scores = self.bundle.runtime.score(pieces, piece_tags)
         finished = perf_counter()
 
-        tags: list[list[str]] = [[] for _ in texts]
-        scores = [TokenScores([], []) for _ in texts]
-        for owner, some_tags, some_scores in zip(owners, piece_tags, piece_scores, strict=True):
-            tags[owner] += some_tags
-            scores[owner].probabilities.extend(some_scores.probabilities)
-            scores[owner].joins.extend(some_scores.joins)
-        scored = list(map(_scored_text, texts, split, features, tags, scores))
+        outputs = zip(piece_tags, piece_scores, strict=True)
+        scored = []
+        for text, tokenized, described, ranges in zip(texts, split, features, cuts, strict=True):
+            tags: list[str] = []
+            probabilities: list[float] = []
+            joins: list[float] = []
+            for some_tags, scores in islice(outputs, len(ranges)):
+                tags += some_tags
+                probabilities += scores.probabilities
+                joins += scores.joins
+            scored.append(_scored_text(text, tokenized, described, tags, probabilities, joins))
         if observe:
             observe(
                 Measurement(
@@ -78,11 +83,12 @@ def _scored_text(
     tokenized: Tokenized,
     features: Sequence[TokenFeatures],
     tags: Sequence[str],
-    scores: TokenScores,
+    probabilities: Sequence[float],
+    joins: Sequence[float],
 ) -> ScoredText:
     """Gather the tokens' values by word."""
     whole = text if isinstance(text, str) else " ".join(text)
-    tokens, (probabilities, joins) = tokenized.tokens, scores
+    tokens = tokenized.tokens
     firsts = [slot.first for slot in tokenized.words]
     firsts.append(len(tokens))
     words = []

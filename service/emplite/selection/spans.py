@@ -1,6 +1,7 @@
 """Merge the selected words into spans."""
 
 from collections.abc import Iterable, Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
 from emplite.model.scored import ScoredText, ScoredWord
@@ -26,21 +27,19 @@ def merge(scored: ScoredText, selected: Sequence[int], phrases: Iterable[Phrase]
     """A span runs on across spaces, and across a phrase's own punctuation, but not across lines."""
     text, words = scored.text, scored.words
     inner = {index for phrase in phrases for index in range(phrase.first + 1, phrase.stop)}
-    marks: list[Mark] = []
-    previous = None
-    for index in selected:
+    marks = []
+    start, best = None, 0.0
+    for index, following in zip_longest(selected, selected[1:]):
         word = words[index]
-        in_phrase = index in inner and previous is words[index - 1]
-        if previous and _runs_on(text, previous, word, in_phrase=in_phrase):
-            start, _, best = marks[-1]
-            marks[-1] = Mark(start, word.end, max(best, word.probability))
-        else:
-            marks.append(Mark(word.start, word.end, word.probability))
-        previous = word
-    return [_balanced(text, mark) for mark in marks] if inner else marks
+        start, best = word.start if start is None else start, max(best, word.probability)
+        in_phrase = following == index + 1 and following in inner
+        if following is None or not _runs_on(text, word, words[following], in_phrase):
+            marks.append(_mark(text, start, word.end, best))
+            start, best = None, 0.0
+    return marks
 
 
-def _runs_on(text: str, left: ScoredWord, right: ScoredWord, *, in_phrase: bool) -> bool:
+def _runs_on(text: str, left: ScoredWord, right: ScoredWord, in_phrase: bool) -> bool:
     gap = text[left.end : right.start]
     if gap != " " and not in_phrase and fold(gap)[0].strip(" "):
         return False
@@ -48,11 +47,14 @@ def _runs_on(text: str, left: ScoredWord, right: ScoredWord, *, in_phrase: bool)
     return both.splitlines() == [both]
 
 
-def _balanced(text: str, mark: Mark) -> Mark:
+def _mark(text: str, start: int, end: int, probability: float) -> Mark:
     """Take in the bracket whose partner is inside: "(555) 010-0199"."""
-    start, end, probability = mark
-    if text[start - 1 : start] == "(" and text.count(")", start, end) > text.count("(", start, end):
-        return Mark(start - 1, end, probability)
-    if text[end : end + 1] == ")" and text.count("(", start, end) > text.count(")", start, end):
-        return Mark(start, end + 1, probability)
-    return mark
+    if text[start - 1 : start] == "(" and _unclosed_brackets(text[start:end]) < 0:
+        start -= 1
+    elif text[end : end + 1] == ")" and _unclosed_brackets(text[start:end]) > 0:
+        end += 1
+    return Mark(start, end, probability)
+
+
+def _unclosed_brackets(text: str) -> int:
+    return text.count("(") - text.count(")")
