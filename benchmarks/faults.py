@@ -145,7 +145,7 @@ def oversized() -> Verdict:
         ("/emphasize/batch", encoded(texts=["a " * 5000] * 100), "batch_too_large"),
         (
             "/emphasize/document?type=srt",
-            bytes(10 * LIMITS.max_document_text_bytes),
+            iter([bytes(LIMITS.max_document_text_bytes // 16)] * 160),
             "document_too_large",
         ),
     ]
@@ -157,7 +157,7 @@ def oversized() -> Verdict:
             right += response.json().get("code") == code
             times.append(response.elapsed.total_seconds() * 1000)
         healthy, memory = timed(server.port, "/emphasize", SMALL)[0] == 200, server.peak_mib()
-    return right == len(cases) and healthy and max(times) < 500, (
+    return right == len(cases) and healthy and max(times) < 250, (
         f"{right} of {len(cases)} kinds were refused with the right code, the slowest in "
         f"{max(times):.0f} ms with its upload. Peak {memory:.0f} MiB, under a cap of "
         f"{cap_mib} MiB."
