@@ -35,6 +35,7 @@ _LONGEST_EXPANSION = 4
 _REFERENCE = re.compile(
     r"&(?:amp;(?=#|amp;))?(#[0-9]{1,7};|#[xX][0-9a-fA-F]{1,6};|[a-zA-Z0-9]{2,31};)"
 )
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]{0,32}m")
 
 
 class Origins(NamedTuple):
@@ -60,6 +61,9 @@ def fold(text: str) -> Folded:
     if "&" in text:
         text, origins = replace(text, origins, list(_references(text)))
     if not (text.isascii() and text.isprintable()) or "`" in text:
+        if "\x1b" in text:
+            colours = [Replacement(*match.span(), "") for match in _TERMINAL_COLOUR.finditer(text)]
+            text, origins = replace(text, origins, colours)
         text = text.replace("\r\n", " \n").translate(_ONE_FOR_ONE)
     if text.isascii():
         return text, origins

@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import re
 from collections.abc import Iterator
 
 from emplite.errors import InputError
@@ -9,6 +10,8 @@ from emplite.text.decoding import choose_codec
 
 _BLOCK_BYTES = 16_384
 _UNDECODABLE = "\udcff"
+# A text file may have a stray zero byte, or lines that are padded with them.
+_ZEROS_INSIDE_LINES = re.compile(r"\0[^\0\n]+\0+[^\0\n]")
 
 
 def _mark_undecodable(error: UnicodeError) -> tuple[str, int]:
@@ -36,7 +39,7 @@ def read_line_blocks(
         codecs.getincrementaldecoder(encoding)("emplite.mark"), translate=True
     )
     text = decoder.decode(block, final=not block).removeprefix("\ufeff")
-    if text.count("\0") > 1:  # a text file may have a stray one
+    if _ZEROS_INSIDE_LINES.search(text):
         raise InputError(
             "the input holds zero bytes, so it is a binary file, or UTF-16 with no byte order "
             "mark; give plain text in UTF-8",

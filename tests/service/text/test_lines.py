@@ -42,3 +42,7 @@ def test_unmarked_utf16_must_be_named(codec):
     with pytest.raises(InputError, match="UTF-16 with no byte order mark"):
         read(content)
     assert read(content, encoding=codec_for(codec)) == ["Big sale"]
+
+
+def test_lines_that_are_padded_with_zeros_are_text():
+    assert read(b"one\0\0\ntwo\0\0\nthree\0") == ["one\0\0", "two\0\0", "three\0"]

@@ -69,6 +69,7 @@ def test_an_address_is_one_word_that_cannot_be_selected(link):
         ("**things to do** ***now***", "things to do now"),
         ("Aim high–never stop.try again!Go", "Aim high never stop try again Go"),
         ("Tea &ndash; hot&nbsp;and fresh &hellip; R&D; more", "Tea hot and fresh R&D more"),
+        ("\x1b[1;32mAll passed\x1b[0m", "All passed"),
         ("Java/C#/.NET", "Java C# .NET"),
         ("\ufeffone\x00two\u2029three", "one two three"),
         (" ?! 🔥 ", ""),
