@@ -56,7 +56,7 @@ def read_architecture(model: onnx.ModelProto) -> tuple[NetworkSettings, int]:
     sizes["attention"] = len(linear_sizes) > 2
     sizes["dense_size"] = linear_sizes[0] if len(linear_sizes) % 2 == 0 else 0
     sizes["character_size"] = sizes["character_size"] or 1  # unused then, but it may not be 0
-    return NetworkSettings(**sizes), linear_sizes[-1]
+    return NetworkSettings(word_start="random", **sizes), linear_sizes[-1]
 
 
 def _convolutions(kernels: NDArray[np.int8]) -> dict[str, Any]:
