@@ -15,7 +15,9 @@ def texts(tmp_path, content, kinds=(), name="table.tsv"):
 
 
 @pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
-@pytest.mark.parametrize(("name", "delimiter"), [("table.tsv", "\t"), ("TABLE.CSV", ",")])
+@pytest.mark.parametrize(
+    ("name", "delimiter"), [("table.tsv", "\t"), ("TABLE.CSV", ","), ("table.csv", ";")]
+)
 @pytest.mark.parametrize("header", [["Text", "Kind"], ["kind", "text"], ["text"]])
 def test_a_spreadsheets_quoting_is_read(tmp_path, quoting, name, delimiter, header):
     writer = csv.writer(saved := io.StringIO(), delimiter=delimiter, quoting=quoting)
@@ -37,9 +39,11 @@ def test_quotation_marks_are_text_in_a_table_without_quoting(tmp_path, lines):
 
 
 def test_kinds_match_in_any_case_and_spacing_and_an_absent_one_is_reported(tmp_path, caplog):
+    caplog.set_level("INFO", "emplite_training")
     table = "kind\ttext\nPoster\tOne\nposter \tTwo\n POSTER\tThree\nchat\tlol\n"
     assert texts(tmp_path, table, ["Poster", "slogan"]) == ["One", "Two", "Three"]
     assert "no row of the kind slogan" in caplog.text
+    assert "took 3 rows, and left the kinds ['chat']" in caplog.text
 
 
 def test_a_file_with_no_header_is_read_line_by_line(tmp_path):

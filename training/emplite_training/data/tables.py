@@ -11,6 +11,8 @@ from emplite_training.files import numbered_lines
 
 log = logging.getLogger(__name__)
 
+_KINDS_SHOWN = 20
+
 _NumberedRows = list[tuple[int, list[str]]]
 
 
@@ -31,10 +33,14 @@ def read_kinded_lines(path: Path, kinds: Sequence[str] = ()) -> list[KindedLine]
     filled = [line for line in lines if line.strip()]
     if not filled:
         raise TrainingError(f"{path} holds no text")
-    delimiter = "," if ".csv" in map(str.lower, path.suffixes) else "\t"
+    delimiters = "\t,;" if ".csv" in map(str.lower, path.suffixes) else "\t"
+    delimiter = max(delimiters, key=filled[0].count)
     header = [name.strip(' "').lower() for name in filled[0].split(delimiter)]
     if kinds and not {"kind", "text"} <= set(header):
-        raise TrainingError(f"{path}: choosing kinds needs a header with `kind` and `text` columns")
+        raise TrainingError(
+            f"{path}: choosing kinds needs a first line with `kind` and `text` columns, split by "
+            "tabs unless the file is a .csv"
+        )
     if "text" not in header:
         return [KindedLine("", line) for line in filled]
 
@@ -46,10 +52,18 @@ def read_kinded_lines(path: Path, kinds: Sequence[str] = ()) -> list[KindedLine]
             )
         row = dict(zip(header, fields, strict=True))
         table.append(KindedLine(normal_kind(row.get("kind", "")), row["text"]))
-    wanted = set(map(normal_kind, kinds))
-    if absent := wanted - {line.kind for line in table}:
+    return _of_kinds(table, set(map(normal_kind, kinds)), path) if kinds else table
+
+
+def _of_kinds(table: Sequence[KindedLine], wanted: set[str], path: Path) -> list[KindedLine]:
+    """Say what is left out, so that a misspelt kind does not go unnoticed."""
+    found = {line.kind for line in table}
+    if absent := wanted - found:
         log.warning("%s has no row of the kind %s", path, " or ".join(sorted(absent)))
-    return [line for line in table if not wanted or line.kind in wanted]
+    kept = [line for line in table if line.kind in wanted]
+    if others := sorted(found - wanted):
+        log.info("%s: took %d rows, and left the kinds %s", path, len(kept), others[:_KINDS_SHOWN])
+    return kept
 
 
 def _rows(lines: Sequence[str], delimiter: str, width: int) -> _NumberedRows:
