@@ -41,18 +41,18 @@ def find_groups(scorer: Scorer, options: Options, text: str) -> Groups:
 def emphasize(document: Document, scorer: Scorer) -> Generator[float, None, bytes]:
     """Yield the share that is done, and return what the document writes."""
     batch: list[Passage] = []
-    count = chars = segments = 0
+    texts = chars = segments = 0
     for passage in passages(document):
         if passage:
             if chars >= _CHARS_AT_ONCE or segments >= _SEGMENTS_AT_ONCE:
                 yield from _mark(batch, document, scorer, is_part=True)
                 batch, chars, segments = [], 0, 0
             batch.append(passage)
-            count += 1
+            texts += len(passage.segments) if document.holds == "paragraphs" else 1
             chars += len(passage.text)
             segments += len(passage.segments)
         yield document.progress
-    yield from _mark(batch, document, scorer, is_part=count > 1)
+    yield from _mark(batch, document, scorer, is_part=texts > 1)
     content = yield from relay(document.write(), lambda _: 1.0)
     if not document.marked:
         document.warn(
@@ -65,7 +65,7 @@ def emphasize(document: Document, scorer: Scorer) -> Generator[float, None, byte
 def _mark(
     batch: Sequence[Passage], document: Document, scorer: Scorer, *, is_part: bool
 ) -> Iterator[float]:
-    """A part of a longer text may get no emphasis. A cell, or a file's only passage, gets some."""
+    """A part of a longer text may get no emphasis. A cell, or a file's only text, gets some."""
     is_part = is_part and document.holds != "separate texts"
     pieces: list[tuple[Passage, re.Match[str]]] = []
     chars = 0
@@ -82,7 +82,7 @@ def _mark(
         for segment, spans, required in passage.shares():
             if document.holds == "paragraphs":
                 spans = [span for span in spans if not _is_in_code(span, segment.text)]
-                if (is_part or len(passage.segments) > 1) and not _contrasts(spans, segment.text):
+                if is_part and not _contrasts(spans, segment.text):
                     spans = []
             document.mark(segment, sorted(spans + required, key=lambda span: span.start))
             yield document.progress

@@ -51,7 +51,7 @@ def test_a_phrase_is_marked_in_parts_around_markup(marked):
     [
         "The author chose **this**, so the rest stays plain.",
         "[Only a link, which stands out already](here)",
-        "Run setup.py, then src/main",
+        "Run Long.ZERO, then src/main",
         "Read more",
         "Every single word",
     ],

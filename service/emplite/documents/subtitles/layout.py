@@ -83,6 +83,8 @@ class _Sentence:
             if not is_single and (fullness > 1 or too_slow):
                 return
             cost = 1 + 2 * (1 - min(fullness, 1)) ** 2 + self._breaks[first]
+            if self._most_words and min(self._breaks[first + 1 : stop], default=0) < 0:
+                cost += 2  # a short cue that runs across a comma reads as nonsense
             if is_single or self._most_words or chars <= _LINE_CHARS:
                 yield _Way(cost, first)
             elif line_break := min(self._line_breaks(first, stop), default=None):
