@@ -24,6 +24,7 @@ from tests.service.documents.readers import MARKS, added
         "<style>.c1{font-weight:700}</style><b style='font-weight:normal'>SALE"
         "<span class=c1> sale</span></b> <B>sale</B>",
         "---\n\ntitle: sale\n---\n<?xml:namespace sale /><p>{ SALE</p><pre>} sale</pre>",
+        "<p style='max-height:0px'>sale<p style='opacity: 0'>sale<p style='opacity:0.9'>SALE",
         "<p>1 < 2 & AT&T SALE&nbsp;<p>SALE <unclosed sale",
     ],
 )

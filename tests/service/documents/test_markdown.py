@@ -30,7 +30,7 @@ render = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render
         "{{ sale }} {% if sale %}SALE{% endif %} {{< figure sale >}} {: .sale} :sale:",
         "{% highlight sh %}\n\nsale\n\n{% endhighlight %}\n\nSALE",
         "$$\nsale\n\nsale\n$$\n\n$sale + 1$ costs $5 in the SALE, or $10",
-        'import sale from "sale"\n\n:::tip sale\nSALE\n:::',
+        'import sale from "sale"\n\n:::tip sale\nSALE\n:::\n\n*[A]: sale',
         "SALE\n| sale | b |\n|---|:-:|\n|SALE| `sale` \\| SALE |",
         "*a SALE here* and **a sale** and _sale_",
     ],

@@ -60,6 +60,8 @@ def test_a_sentence_runs_on_until_a_long_pause_or_a_change_of_speaker():
         ("NARRATOR: Run", "NARRATOR: <b>Run</b>"),
         ("MAN 2 (ON RADIO):\nRun", "MAN 2 (ON RADIO):\n<b>Run</b>"),
         ("Ann Lee: Run", "Ann Lee: <b>Run</b>"),
+        ("Dr. Ana de Sá (Acme): Run", "Dr. Ana de Sá (Acme): <b>Run</b>"),
+        ("ana.sa: Run", "ana.sa: <b>Run</b>"),
         (">> HOST: Run", ">> HOST: <b>Run</b>"),
         ("- [door slams]\n- Run", "- [door slams]\n- <b>Run</b>"),
         ("(soft music\nplaying) Run *sighs*", "(soft music\nplaying) <b>Run</b> *sighs*"),

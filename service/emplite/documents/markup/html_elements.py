@@ -43,7 +43,8 @@ _CSS_WEIGHT = re.compile(
     r"(?<!-)font-weight\s*:\s*(?:(bold|[6-9]00)|normal|[1-5]00)", re.IGNORECASE
 )
 _CSS_NO_PROSE = re.compile(
-    r"display\s*:\s*none|visibility\s*:\s*hidden|font-family\s*:[^;]{0,200}(?:monospace|courier)",
+    r"display\s*:\s*none|visibility\s*:\s*hidden|(?:opacity|max-height)\s*:\s*0(?![.\d])"
+    r"|font-family\s*:[^;]{0,200}(?:monospace|courier)",
     re.IGNORECASE,
 )
 

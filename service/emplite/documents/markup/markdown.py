@@ -35,7 +35,7 @@ _RAW_BLOCK = re.compile(
     )
     + ")"
 )
-_DIRECTIVE_LINE = re.compile(r"[\s>]*(?::::|!!!|\?\?\?|\[![A-Za-z]+\])")
+_DIRECTIVE_LINE = re.compile(r"[\s>]*(?::::|!!!|\?\?\?|\[![A-Za-z]+\]|\*\[[^\]]*+\]:)")
 _TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[\s>|:-]++")
 _CELL = re.compile(r"(?>\\.?|[^|\\\r\n]++)++")
 _Line = tuple[int, int]

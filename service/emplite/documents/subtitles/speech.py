@@ -13,7 +13,13 @@ from emplite.documents.text_document import TextDocument
 LONG_PAUSE_SECONDS = 2.0
 """No sentence runs on after a silence this long."""
 
-_NAME = r"(?!\d)(?:[^\Wa-z_]++[ .'’#&/_-]{0,3}){1,5}|(?:[A-Z][\w.'’-]*+[ ]?){1,3}(?:\d+)?"
+_NAME = "|".join(
+    [
+        r"(?!\d)(?:[^\Wa-z_]++[ .'’#&/_-]{0,3}){1,5}",  # MAN #2
+        r"(?:[A-ZÀ-Þ][\w.'’-]*+[ ]?(?:(?:d[aeiu]l?|v[ao]n|der|la)[ ]){0,2}){1,3}\d*",  # Ana de Sá
+        r"[a-z]++[._\d][\w.]*+",  # ana.sa, as in a meeting's transcript
+    ]
+)
 _NOT_SPEECH = re.compile(
     rf"""
     ^[ ]*+(?=\S)(?P<dash>[-–—]++|>>++)?[ ]*+
