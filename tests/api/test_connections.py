@@ -50,26 +50,26 @@ def test_an_offer_to_upgrade_to_http2_does_not_lose_the_body(guarded):
         assert read_response(connection).json()["text"] == "Sale"
 
 
-@pytest.mark.parametrize("bytes_at_once", [1, 2, 3, 100_000])
-def test_pipelined_requests_are_answered_in_order_however_they_are_cut(server, bytes_at_once):
-    sent = b"".join(
-        [
-            post("/emphasize", {"text": "One"}),
-            b"\r\nGET /healthz HTTP/1.1\r\n\r\n",
-            HEAD + b"Transfer-Encoding: chunked\r\n\r\n7\r\nTwo\r\n\r\n\r\n0\r\n\r\n",
-            HEAD + b"Content-Type: image/png\r\nContent-Length: 4\r\n\r\n\r\n\r\n",
-            post("/emphasize", {"text": "Three"}),
-        ]
-    )
-    with connect(server, b"") as connection:
-        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        for start in range(0, len(sent), bytes_at_once):
-            connection.sendall(sent[start : start + bytes_at_once])
-            time.sleep(0.001)
-        connection.shutdown(socket.SHUT_WR)
-        received = read_to_end(connection)
-    answers = re.findall(rb'HTTP/1.1 (\d+).*?\r\n\r\n{"\w+":"(\w+)', received, re.DOTALL)
-    assert b" ".join(map(b":".join, answers)) == b"200:One 200:ok 200:Two 415:about 200:Three"
+PIPELINE = b"".join(
+    [
+        post("/emphasize", {"text": "One"}),
+        b"\r\nGET /healthz HTTP/1.1\r\n\r\n",
+        HEAD + b"Transfer-Encoding: chunked\r\n\r\n7\r\nTwo\r\n\r\n\r\n0\r\n\r\n",
+        HEAD + b"Content-Type: image/png\r\nContent-Length: 4\r\n\r\n\r\n\r\n",
+        post("/emphasize", {"text": "Three"}),
+    ]
+)
+
+
+def test_pipelined_requests_are_answered_in_order_wherever_they_are_cut(server):
+    for cut in [match.start() for match in re.finditer(rb"[\r\n]|\Z", PIPELINE)]:
+        with connect(server, PIPELINE[:cut]) as connection:
+            time.sleep(0.01)
+            connection.sendall(PIPELINE[cut:])
+            connection.shutdown(socket.SHUT_WR)
+            received = read_to_end(connection)
+        answers = re.findall(rb'HTTP/1.1 (\d+).*?\r\n\r\n{"\w+":"(\w+)', received, re.DOTALL)
+        assert b" ".join(map(b":".join, answers)) == b"200:One 200:ok 200:Two 415:about 200:Three"
 
 
 @pytest.mark.parametrize("text", ["Big sale", "Big sale. " * 500], ids=["small", "large"])

@@ -24,6 +24,8 @@ from emplite.version import __version__
 
 log = logging.getLogger(__name__)
 
+_OBJECTS_BETWEEN_COLLECTIONS = 5000  # more than requests that are scored together keep alive
+
 
 def create_app(settings: Settings | None = None) -> FastAPI:
     return _Application(Service(settings or Settings()))
@@ -78,6 +80,7 @@ class _Application(FastAPI):
         _drain_on_signals(service)
         standard_error.count_dropped = service.metrics.dropped_log_lines.inc
         gc.freeze()  # or every full collection walks the vocabulary and the tagger again
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         name = service.emphasizer.bundle.manifest.name
         log.info("model loaded", extra={"fields": {"model": name}})
         yield {"memory": MemoryAccount(service.settings.max_memory_bytes)}

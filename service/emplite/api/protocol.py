@@ -4,7 +4,6 @@ This builds on uvicorn's internals, which is why pyproject.toml caps its version
 """
 
 import asyncio
-import re
 from enum import Enum, auto
 from typing import Any
 
@@ -21,8 +20,6 @@ from emplite.api.settings import Settings
 _CONNECTION_BYTES = 16_384  # its objects, its request's objects and a small answer
 _HEADER_LINE_BYTES = 128  # the objects that hold one line
 _MIN_HEADER_LINES = 100
-# A head and a chunked body both end in a blank line, which may have begun in the last read.
-_BLANK_LINE = re.compile(rb"\A[\r\n]{0,2}\n|\r\n\r\n")
 
 
 class _Phase(Enum):
@@ -161,9 +158,7 @@ class GuardedProtocol(HttpToolsProtocol):
             limit = self._settings.max_header_bytes
             if self._head_bytes >= limit:  # trailers count too
                 raise HttpError("headers_too_large", f"the headers are over {limit:,} bytes")
-            end = start + limit - self._head_bytes
-            if blank_line := _BLANK_LINE.search(self._input, start, end):
-                end = blank_line.end()
+            end = _first_possible_end(self._input, start, start + limit - self._head_bytes)
         piece = self._input[start:end]
         self._parsed += len(piece)
         self._head_bytes += len(piece)
@@ -253,3 +248,11 @@ class GuardedProtocol(HttpToolsProtocol):
             self.headers.clear()
         self.parser = self.url = None  # type: ignore[assignment]  # frees a half-read head
         self._enter(_Phase.IDLE)
+
+
+def _first_possible_end(data: bytes, start: int, stop: int) -> int:
+    """A head and a chunked body both end in a blank line, which may have begun before `start`."""
+    if (at := data.find(b"\n", start, min(start + 2, stop))) >= 0:
+        return at + 1
+    at = data.find(b"\r\n\r\n", start, stop)
+    return at + 4 if at >= 0 else stop
