@@ -47,7 +47,7 @@ def timer(root: Path) -> Iterator[Timer]:
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         text=True,
-        env=os.environ | {"PYTHONPATH": _import_path(root)},
+        env=os.environ | {"PYTHONPATH": import_path(root)},
     ) as process:
 
         def seconds(texts: list[str]) -> float:
@@ -65,9 +65,9 @@ class Start(NamedTuple):
 
 def start(root: Path) -> Start:
     """Start the service under `root`, and stop it again."""
-    with emplite("--drain-seconds", "0", PYTHONPATH=_import_path(root)) as server:
+    with emplite("--drain-seconds", "0", PYTHONPATH=import_path(root)) as server:
         return Start(server.seconds_to_ready, server.resident_mib())
 
 
-def _import_path(root: Path) -> str:
+def import_path(root: Path) -> str:
     return os.pathsep.join(str(root / package) for package in _PACKAGES)

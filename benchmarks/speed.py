@@ -79,18 +79,18 @@ def http(texts: Iterator[str], rounds: int, duration: int) -> None:
     loads: dict[tuple[int, str], list[Load]] = defaultdict(list)
     with (
         Server([*server_core, *uvicorn, "--port", str(port)], port, "/openapi.json") as bare,
+        release.checkout(_RELEASE) as past,
+        emplite(prefix=server_core, PYTHONPATH=release.import_path(past)) as released,
         emplite(prefix=server_core) as service,
     ):
+        servers = {"bare route": bare, "EmpLite": service, f"EmpLite at {_RELEASE}": released}
         for _ in range(rounds):
             for connections in (1, 32):
                 sample = take(texts, 10_000 * duration)
-                for name, server in (("bare route", bare), ("EmpLite", service)):
+                for name, server in servers.items():
                     load = post_texts(server, sample, connections, duration, client_core)
                     loads[connections, name].append(load)
-        footprints = [
-            (name, f"{server.resident_mib():.0f}", f"{server.seconds_to_ready:.2f}")
-            for name, server in (("bare route", bare), ("EmpLite", service))
-        ]
+        footprints = [(name, f"{server.resident_mib():.0f}") for name, server in servers.items()]
     rows = []
     for (connections, name), runs in loads.items():
         _, rate, p50, p99, _ = map(median, zip(*runs, strict=True))
@@ -99,7 +99,7 @@ def http(texts: Iterator[str], rounds: int, duration: int) -> None:
         failed = sum(run.failed for run in runs)
         rows.append((connections, name, f"{rate:,.0f}", share, p50, p99, failed))
     table(("Connections", "Server", "Requests/s", "Ratio", "p50, ms", "p99, ms", "Failed"), *rows)
-    table(("Server", "Resident after the load, MiB", "Start to ready, s"), *footprints)
+    table(("Server", "Resident after the load, MiB"), *footprints)
 
 
 def library(texts: Iterator[str], rounds: int, cache: Path) -> None:
