@@ -1,13 +1,13 @@
 """The inside of a Markdown paragraph. No parser gives offsets, so a pattern finds the markup."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 
 from emplite.documents.markup.html_elements import BOLD, CODE
 from emplite.documents.markup.templates import TEMPLATE_TAG, stand_in
 from emplite.documents.segment import Place, Segment, Span, Style
 from emplite.documents.text_document import TextDocument
+from emplite.formats.markdown import bold_range
 
 _CODE_SPAN = r"(?<!`)(?P<ticks>`++).{1,10000}?(?<!`)(?P=ticks)(?!`)"
 _BRACKETS = r"\[(?>\\.|`[^`\n]{1,200}+`|[^\[\]\\]|\[[^\[\]]*+\])*+\]"
@@ -59,8 +59,8 @@ class MarkdownText(TextDocument):
     def _renders(self, place: Place) -> bool:
         """Whether `**` on both sides of the place is sure to make it bold, and to do no more."""
         source, (start, end, _) = self.source, place
-        before, after = source[start - 1 : start] or " ", source[end : end + 1] or " "
-        return _is_edge(before, source[start]) and _is_edge(after, source[end - 1])
+        edges = source[max(0, start - 1) : start + 1] + source[end - 1 : end + 1]
+        return set(edges).isdisjoint("*_~\\") and bold_range(source, start, end) == (start, end)
 
     def _add(self, segment: Segment, start: int, end: int, style: Style, line_end: str) -> None:
         for match in _MARKUP.finditer(self.source, start, end):
@@ -82,11 +82,3 @@ class MarkdownText(TextDocument):
                 style = style._replace(bold=not match["closing"])
             elif len(match["delimiter"] or "") > 1:  # struck and highlighted text counts as bold
                 style = style._replace(bold=not style.bold)
-
-
-def _is_edge(outside: str, inside: str) -> bool:
-    """CommonMark takes no `**` between a letter outside and punctuation inside."""
-    if outside in "*_~\\" or inside in "*_\\":
-        return False
-    is_loose = outside in "\t\r\n|<>" or unicodedata.category(outside).startswith(("P", "Zs"))
-    return is_loose or unicodedata.category(inside)[0] not in "PS"
