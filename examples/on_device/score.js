@@ -1,10 +1,19 @@
 // Score tokens with the ONNX file alone: no Python and no tagger. See docs/on-device.md.
-// Usage: npm ci && node score.js path/to/model.onnx Do "n't" miss our winter sale !
+// This shows the network's inputs, for a port to another language. In JavaScript, use ../../js.
 import { readFileSync } from "node:fs";
 import * as ort from "onnxruntime-web";
 
 const [modelPath, ...tokens] = process.argv.slice(2);
-const model = readFileSync(modelPath);
+
+function fail(cause) {
+  console.error(`score.js: ${cause}`);
+  console.error(`usage: node score.js path/to/model.onnx Do "n't" miss our winter sale !`);
+  process.exit(2);
+}
+if (!tokens.length) fail("give a model and at least one token");
+if (!tokens.every((token) => /^\S+$/.test(token))) {
+  fail("give each token as an argument of its own; the npm package emplite takes raw text");
+}
 
 // onnxruntime-web does not expose a model's metadata, so walk the protobuf to it.
 function* fields(bytes) {
@@ -21,15 +30,25 @@ function* fields(bytes) {
     if (tag % 8 === 2) yield [tag >> 3, bytes.subarray(at, (at += length))];
   }
 }
+
+let model, session;
+try {
+  model = readFileSync(modelPath);
+  ort.env.wasm.numThreads = 1;
+  session = await ort.InferenceSession.create(model);
+} catch (error) {
+  fail(`cannot load ${modelPath}: ${error.message}`);
+}
 const METADATA_FIELD = 14;
 const vocabulary = [...fields(model)]
   .filter(([number]) => number === METADATA_FIELD)
   .map(([, entry]) => [...fields(entry)].map(([, text]) => new TextDecoder().decode(text)))
-  .find(([name]) => name === "vocabulary")[1];
+  .find(([name]) => name === "vocabulary")?.[1];
+if (!vocabulary) fail(`${modelPath} is not an EmpLite model: it has no vocabulary`);
 const wordIds = new Map(vocabulary.split("\n").map((word, line) => [word, line + 2]));
 
 function keyOf(token) {
-  const folded = token.toUpperCase().toLowerCase();
+  const folded = token.toUpperCase().toLowerCase().replaceAll("ς", "σ");
   return folded.normalize("NFD").replace(/\p{Mn}/gu, "") || token;
 }
 
@@ -57,14 +76,14 @@ const cases = tokens.map(caseId);
 if (new Set([0, ...cases]).size <= 2) cases.fill(0);
 const tensor = (values, ...shape) => new ort.Tensor("int32", Int32Array.from(values), shape);
 
-ort.env.wasm.numThreads = 1;
-const session = await ort.InferenceSession.create(model);
-const { probabilities } = await session.run({
+const inputs = {
   word_ids: tensor(keys.map((key) => wordIds.get(key) ?? 1), 1, keys.length),
   character_ids: tensor(keys.flatMap(characterIds), 1, keys.length, 12),
   case_ids: tensor(cases, 1, keys.length),
   repeat_ids: tensor(keys.map(repeatId), 1, keys.length),
   tag_ids: tensor(keys.map(() => 0), 1, keys.length),
   lengths: tensor([keys.length], 1),
-});
+};
+const used = Object.fromEntries(session.inputNames.map((name) => [name, inputs[name]]));
+const { probabilities } = await session.run(used);
 tokens.forEach((token, index) => console.log(`${token}\t${probabilities.data[index].toFixed(5)}`));
