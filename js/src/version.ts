@@ -1,1 +1,1 @@
-export const version: string = "1.0.0";
+export const version: string = "1.1.0";

@@ -63,6 +63,7 @@ TEXTS = [
     "Go!www.example.org/a_b*c and http://x.org/%20 or ftp:// *|NAME|* ```a b``` <!here>",
     "Open on May 9, 2027 and 3 June 2028, within 5 working days",
     "Sun and sea and sand, or tea or coffee or juice",
+    "Build \x1b[1;32mpassed\x1b[0m today",
     "Maps, guides, tickets and more",
     "नमस्ते दुनिया ٣٤٥٦ 𠮷野家",
     "constructor __proto__ toString hasOwnProperty",

@@ -25,6 +25,7 @@ const KEYCAP = /^[0-9#*].*\u20e3/s;
 const LONGEST_EXPANSION = 4;
 // Text that was escaped twice has "&amp;#39;" and "&amp;amp;".
 const REFERENCE = /&(?:amp;(?=#|amp;))?(#[0-9]{1,7};|#[xX][0-9a-fA-F]{1,6};|[a-zA-Z0-9]{2,31};)/g;
+const TERMINAL_COLOUR = /\x1b\[[0-9;]{0,32}m/g;
 // Python's `html.unescape` drops a reference to one of these.
 const NOT_REFERABLE = /[\x01-\x08\v\x0e-\x1f\x7f\p{Noncharacter_Code_Point}]/u;
 
@@ -48,7 +49,8 @@ export interface Replacement {
 
 /** Read character references, apply NFKC, drop what is invisible, and unify look-alikes. */
 export function fold(original: string): Folded {
-  const read = replace({ text: original }, references(original));
+  const decoded = replace({ text: original }, references(original));
+  const read = replace(decoded, terminalColours(decoded.text));
   const unified = { ...read, text: unifyLookAlikes(read.text.replaceAll("\r\n", " \n")) };
   return isAscii(unified.text) ? unified : replace(unified, changedClusters(unified.text));
 }
@@ -99,6 +101,10 @@ function references(text: string): Replacement[] {
     const read = decodeHTMLStrict(reference).replace(NOT_REFERABLE, "");
     return read === reference ? [] : [{ ...bounds(match), text: read }];
   });
+}
+
+function terminalColours(text: string): Replacement[] {
+  return Array.from(text.matchAll(TERMINAL_COLOUR), (match) => ({ ...bounds(match), text: "" }));
 }
 
 /** A cluster is a character with its combining marks, which no word boundary may part. */
