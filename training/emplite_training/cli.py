@@ -9,6 +9,7 @@ from pkgutil import resolve_name
 from typing import Any
 
 from emplite.errors import EmpLiteError
+from emplite_training.adapt import command as adapt
 from emplite_training.recipe import BUILT_IN_RECIPES
 
 _Option = tuple[str, dict[str, Any]]
@@ -28,7 +29,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(f"emplite-train: {error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
-        print("emplite-train: interrupted; the same command resumes the work", file=sys.stderr)
+        hint = "; the same command resumes the work" if "cache" in arguments else ""
+        print(f"emplite-train: interrupted{hint}", file=sys.stderr)
         return 130
     return 0
 
@@ -42,6 +44,11 @@ def _parser() -> argparse.ArgumentParser:
         subparser.set_defaults(function=f"commands.{module}:{name}")
         for flag, settings in options:
             subparser.add_argument(flag, **settings)
+
+    summary = "teach a bundle a house style from marked examples"
+    adapt_parser = subparsers.add_parser("adapt", help=summary, description=summary)
+    adapt_parser.set_defaults(function="adapt.command:run")
+    adapt.add_arguments(adapt_parser)
 
     data = _path("--data", "folder of the data", default="data")
     bundle = _path("--output", "folder of the bundle", default="model_artifacts/emplite_model")

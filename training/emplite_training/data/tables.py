@@ -12,6 +12,7 @@ from emplite_training.files import numbered_lines
 log = logging.getLogger(__name__)
 
 _KINDS_SHOWN = 20
+_NO_DELIMITER = "\x1f"  # for a table of one column, whose cells may hold any of the others
 
 _NumberedRows = list[tuple[int, list[str]]]
 
@@ -34,7 +35,7 @@ def read_kinded_lines(path: Path, kinds: Sequence[str] = ()) -> list[KindedLine]
     if not filled:
         raise TrainingError(f"{path} holds no text")
     delimiters = "\t,;" if ".csv" in map(str.lower, path.suffixes) else "\t"
-    delimiter = max(delimiters, key=filled[0].count)
+    delimiter = max(_NO_DELIMITER + delimiters, key=filled[0].count)
     header = [name.strip(' "').lower() for name in filled[0].split(delimiter)]
     if kinds and not {"kind", "text"} <= set(header):
         raise TrainingError(
