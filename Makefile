@@ -7,24 +7,32 @@ DEV := .venv-dev
 TORCH ?= torch==2.13.0$(if $(filter Linux,$(shell uname -s)),+cpu)
 TORCH_INDEX := https://download.pytorch.org/whl/cpu
 
-.PHONY: serve test coverage lint train bench faults lock
+# The JavaScript library is checked too, where Node is installed.
+JS := $(if $(shell command -v npm),js/node_modules)
+
+.PHONY: serve test coverage lint reference train bench faults lock
 
 serve: $(SERVICE)/.installed
 	exec $(SERVICE)/bin/emplite serve $(ARGS)
 
-test: $(DEV)/.installed
+test: $(DEV)/.installed $(JS)
+	$(if $(ARGS),,$(if $(JS),npm --prefix js test,@echo "No npm, so js/ is not tested."))
 	$(DEV)/bin/python -m pytest $(ARGS)
 
-coverage: $(DEV)/.installed
+coverage: $(DEV)/.installed $(JS)
 	$(DEV)/bin/coverage erase
 	$(DEV)/bin/coverage run -m pytest $(ARGS)
 	$(DEV)/bin/coverage combine --quiet
 	$(DEV)/bin/coverage report
 
-lint: $(DEV)/.installed
+lint: $(DEV)/.installed $(JS)
 	$(DEV)/bin/ruff check .
 	$(DEV)/bin/ruff format --check .
 	$(DEV)/bin/mypy
+	$(if $(JS),npm --prefix js run lint)
+
+reference: $(DEV)/.installed
+	$(DEV)/bin/python -m tests.reference.write
 
 train: $(DEV)/.installed
 	$(DEV)/bin/emplite-train train --data $(DATA) $(ARGS)
@@ -39,6 +47,10 @@ lock: $(DEV)/.installed
 	$(DEV)/bin/pip install --quiet uv
 	$(DEV)/bin/uv pip compile --quiet --universal --python-version 3.11 --generate-hashes \
 		--no-header --output-file requirements.lock pyproject.toml
+
+js/node_modules: js/package-lock.json
+	npm --prefix js ci
+	touch $@
 
 $(SERVICE)/.installed: pyproject.toml
 	$(PYTHON) -m venv $(SERVICE)
