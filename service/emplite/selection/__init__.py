@@ -19,12 +19,12 @@ class Selection(NamedTuple):
 
 
 def select(scored: ScoredText, options: Options, *, part_of_longer_text: bool = False) -> Selection:
-    """A part of a longer text, such as a slide's bullet, gets less emphasis, and may get none."""
+    """A short part of a longer text, such as a slide's bullet, may get no emphasis."""
     phrases = find_phrases(scored, options)
     if not options.density and (options.top_m or options.threshold is not None):
         taken = take_count(phrases, options)
     elif options.density or options.selects_phrases:
-        taken = take_share(phrases, len(scored.words), options, may_be_empty=part_of_longer_text)
+        taken = take_share(scored, phrases, options, may_be_empty=part_of_longer_text)
     else:
         taken = take_words_by_sentence(phrases, options)
     words = scored.words

@@ -1,8 +1,9 @@
 """Decide how many of the phrases to take."""
 
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, islice
 
+from emplite.model.scored import ScoredText
 from emplite.options import Options
 from emplite.selection.companions import negations_first, predicates_first, with_companions
 from emplite.selection.phrase import Phrase
@@ -14,6 +15,7 @@ from emplite.selection.ranking import (
     for_a_skimmer,
     is_worth_marking,
     merit,
+    without_repeats,
 )
 
 # The automatic share is the first for a text's opening words, and the second for the rest.
@@ -23,6 +25,7 @@ _STRETCH_WORDS = 20
 _LEAST_STRETCH_BUDGET = 3
 _LEAST_BUDGET_OWED = 2
 _LEAST_MERIT_BESIDE_BEST = 0.75
+_RECENT_PHRASES = 3
 _MOST_WORDS_PER_SENTENCE = 4
 
 
@@ -48,15 +51,16 @@ def take_words_by_sentence(words: Sequence[Phrase], options: Options) -> list[Ph
 
 
 def take_share(
-    phrases: Sequence[Phrase], size: int, options: Options, *, may_be_empty: bool
+    scored: ScoredText, phrases: Sequence[Phrase], options: Options, *, may_be_empty: bool
 ) -> list[Phrase]:
-    """About `density` of a text's `size` words, or the automatic share, a stretch at a time."""
+    """About `density` of the words, or the automatic share, a stretch of the text at a time."""
+    size = len(scored.words)
     budget = size * (options.density or _LONG_SHARE)
     candidates = phrases
     if not options.density:
         candidates = [p for p in phrases if is_worth_marking(p) or claim(p, options) > ORDINARY]
+        budget += min(size, _SHORT_WORDS) * (_SHORT_SHARE - _LONG_SHARE)
         if not may_be_empty:
-            budget += min(size, _SHORT_WORDS) * (_SHORT_SHARE - _LONG_SHARE)
             candidates = candidates or by_probability(phrases, options)[:1]
     stretches = max(1, int(min(budget / _LEAST_STRETCH_BUDGET, size / _STRETCH_WORDS) + 0.5))
     taken: dict[Phrase, None] = {}
@@ -67,6 +71,9 @@ def take_share(
         is_owed = not may_be_empty or budget >= _LEAST_BUDGET_OWED
         ranked = for_a_skimmer(stretch, options)
         if not options.density:
+            if len(scored.sentences) > 1 or stretches > 1:
+                recent = islice(reversed(taken), _RECENT_PHRASES)
+                ranked = without_repeats(ranked, recent, scored.words) or ranked
             ranked = _near_the_best(ranked, options)
             # What earlier stretches left unspent would crowd this one.
             allowed = min(allowed, spent + budget / stretches + 1)

@@ -1,7 +1,8 @@
 """Put phrases in order of merit. The sorts are stable, so a tie goes to the earlier phrase."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
+from emplite.model.scored import ScoredWord
 from emplite.options import Options
 from emplite.selection.phrase import Phrase
 
@@ -10,7 +11,7 @@ LAST_RESORT, ORDINARY, PREFERRED, REQUIRED = range(4)
 # Readers seldom marked figures and names, but they are what a skimmer looks for.
 _FIGURE_BONUS, _NAME_BONUS = 0.25, 0.08
 _NEXT_CHOICE_WEIGHT = 0.8
-_LEAST_MERIT = 0.25
+_LEAST_MERIT = 0.15
 _STRESSED_FROM = 0.6
 _LEAST_WORDS_AROUND_STRESS = 4
 
@@ -31,6 +32,23 @@ def for_a_skimmer(phrases: Iterable[Phrase], options: Options) -> list[Phrase]:
         shares[phrase.sentence] = share * _NEXT_CHOICE_WEIGHT
         merits[phrase] = claim(phrase, options), merit(phrase) * share
     return sorted(ranked, key=merits.__getitem__, reverse=True)
+
+
+def without_repeats(
+    ranked: Iterable[Phrase], recent: Iterable[Phrase], words: Sequence[ScoredWord]
+) -> list[Phrase]:
+    """The same words stand out once, and not again straight afterwards."""
+
+    def spelling(phrase: Phrase) -> str:
+        return " ".join([word.key for word in words[phrase.first : phrase.stop]])
+
+    seen = set(map(spelling, recent))
+    fresh = []
+    for phrase in ranked:
+        if (spelt := spelling(phrase)) not in seen or phrase.is_required:
+            fresh.append(phrase)
+            seen.add(spelt)
+    return fresh
 
 
 def is_worth_marking(phrase: Phrase) -> bool:

@@ -156,6 +156,12 @@ def test_with_no_joins_the_tags_decide(given_scores, example):
     check(given_scores, example, join=None)
 
 
-def test_a_part_of_a_longer_text_gets_less_and_may_get_nothing(given_scores):
-    check(given_scores, "the ^results are in", part_of_longer_text=True)
+def test_the_same_words_are_not_selected_twice_in_a_row(given_scores):
+    check(
+        given_scores, "We push it to the [^server]. Then we [^pull] it all back from the ^server."
+    )
+
+
+def test_a_short_part_of_a_longer_text_may_get_nothing(given_scores):
+    check(given_scores, "the ^test~results are in", part_of_longer_text=True)
     check(given_scores, "the [^results] are in for all of us now", part_of_longer_text=True)
