@@ -29,6 +29,9 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
           cache: pip
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 22
       - name: Install the tools that the runner lacks
         run: |
           sudo apt-get update
