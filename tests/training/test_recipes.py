@@ -5,6 +5,8 @@ import shutil
 from pathlib import Path
 
 import pytest
+import torch
+import transformers
 
 from emplite import Emphasizer
 from emplite_training.cli import main
@@ -20,22 +22,54 @@ TEXT = "The big sale needs a quiet garden."
 
 
 @pytest.fixture(scope="module")
-def tiny(encoder, language_model):
+def stand_ins(encoder, language_model, tmp_path_factory):
+    """For each pretrained model that the recipes name, a tiny one of the same architecture."""
+    sizes = {"hidden_size": 32, "intermediate_size": 32, "num_attention_heads": 2}
+
+    def saved(architecture, tokenizer_folder):
+        folder = tmp_path_factory.mktemp("stand_in")
+        tokenizer = transformers.AutoTokenizer.from_pretrained(tokenizer_folder)
+        tokenizer.save_pretrained(folder)
+        ids = {"vocab_size": len(tokenizer), "pad_token_id": tokenizer.pad_token_id}
+        torch.manual_seed(0)
+        config = architecture.config_class(num_hidden_layers=2, **sizes, **ids)
+        architecture(config).save_pretrained(folder)
+        return folder
+
+    roberta = saved(transformers.RobertaModel, encoder)
+    return {
+        "FacebookAI/roberta-base": roberta,
+        "FacebookAI/roberta-large": roberta,
+        "answerdotai/ModernBERT-large": saved(transformers.ModernBertModel, encoder),
+        "HuggingFaceTB/SmolLM2-360M": saved(transformers.LlamaForCausalLM, language_model),
+        "openai-community/gpt2": language_model,
+    }
+
+
+@pytest.fixture(scope="module")
+def tiny(stand_ins):
     """The flags that shrink a recipe and swap its pretrained models for tiny ones."""
 
     def flags(name):
         recipe = load_recipe(name)
         changes = {"tagger.stock_tagger": "", "network.lstm_size": 8, "network.word_size": 8}
         changes |= {"fit.batch_tokens": 128, "fit.epochs": 3, "fit.learning_rate": 0.02}
-        changes |= {"fit.bfloat16": "false", "network.word_encoder": encoder}
-        changes |= {"writer.model": language_model, "writer.learning_rate": 0.01}
+        changes |= {
+            "fit.bfloat16": "false",
+            "network.word_encoder": stand_ins.get(recipe.network.word_encoder, ""),
+        }
+        changes |= {"writer.model": stand_ins[recipe.writer.model], "writer.learning_rate": 0.01}
         changes |= {"writer.epochs": 4, "writer.batch_tokens": 256}
         changes["data.imitations"] = min(recipe.data.imitations, 20)
         for index, source in enumerate(recipe.data.unlabelled):
             changes[f"data.unlabelled.{index}.limit"] = 20
             changes[f"data.unlabelled.{index}.imitations"] = min(source.imitations, 20)
         for index, teacher in enumerate(recipe.teachers):
-            small = {"encoder": encoder, "seeds": teacher.seeds[:2], "frozen_layers": 0}
+            small = {
+                "encoder": stand_ins[teacher.encoder],
+                "seeds": teacher.seeds[:2],
+                "frozen_layers": 0,
+            }
             small |= {"epochs": 2, "learning_rate": 5e-3, "batch_tokens": 64}
             changes |= {f"teachers.{index}.{key}": value for key, value in small.items()}
         return ["--recipe", name, *(f"--set={key}={value}" for key, value in changes.items())]
