@@ -1,4 +1,4 @@
-"""The texts and requests of the reference cases. After a change, run tests/reference/write.py."""
+"""The texts and requests of the reference cases. After a change, run `make reference`."""
 
 TEXTS = [
     "",
@@ -64,6 +64,7 @@ TEXTS = [
     "Open on May 9, 2027 and 3 June 2028, within 5 working days",
     "Sun and sea and sand, or tea or coffee or juice",
     "Build \x1b[1;32mpassed\x1b[0m today",
+    "We want freedom. Freedom to roam. Freedom to rest, and freedom to sing.",
     "Maps, guides, tickets and more",
     "नमस्ते दुनिया ٣٤٥٦ 𠮷野家",
     "constructor __proto__ toString hasOwnProperty",

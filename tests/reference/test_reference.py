@@ -6,7 +6,7 @@ from tests.reference.cases import answer_case, error_case, read_cases, token_cas
 from tests.reference.inputs import BAD_REQUESTS, TEXTS, WORD_LISTS
 
 OUTDATED = (
-    "If this change is meant, run `python -m tests.reference.write`, "
+    "If this change is meant, run `make reference`, "
     "and make the same change in js/src until `npm test` passes there."
 )
 

@@ -1,4 +1,4 @@
-"""Rewrite the reference cases from the Python package: python -m tests.reference.write"""
+"""Rewrite the reference cases from the Python package. `make reference` runs this."""
 
 from itertools import cycle, islice
 

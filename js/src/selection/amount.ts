@@ -1,5 +1,6 @@
 /** Decide how many of the phrases to take. */
 
+import type { ScoredText } from "../model/scored.js";
 import { type Options, selectsPhrases } from "../options.js";
 import { runs, size } from "../ranges.js";
 import { negationsFirst, predicatesFirst, withCompanions } from "./companions.js";
@@ -12,6 +13,7 @@ import {
   LAST_RESORT,
   merit,
   ORDINARY,
+  withoutRepeats,
 } from "./ranking.js";
 
 // The automatic share is the first for a text's opening words, and the second for the rest.
@@ -21,6 +23,7 @@ const SHORT_WORDS = 16;
 const STRETCH_WORDS = 20;
 const LEAST_STRETCH_BUDGET = 3;
 const LEAST_MERIT_BESIDE_BEST = 0.75;
+const RECENT_PHRASES = 3;
 const MOST_WORDS_PER_SENTENCE = 4;
 
 /** The best `top_m` words or phrases, or with no `top_m` all of them. */
@@ -43,8 +46,13 @@ export function takeWordsBySentence(words: readonly Phrase[], options: Options):
   });
 }
 
-/** About `density` of a text's `words`, or the automatic share, a stretch at a time. */
-export function takeShare(phrases: readonly Phrase[], words: number, options: Options): Phrase[] {
+/** About `density` of the words, or the automatic share, a stretch of the text at a time. */
+export function takeShare(
+  scored: ScoredText,
+  phrases: readonly Phrase[],
+  options: Options,
+): Phrase[] {
+  const words = scored.words.length;
   let budget = words * (options.density ?? LONG_SHARE);
   let candidates = phrases;
   if (!options.density) {
@@ -55,11 +63,16 @@ export function takeShare(phrases: readonly Phrase[], words: number, options: Op
   const fitting = Math.min(budget / LEAST_STRETCH_BUDGET, words / STRETCH_WORDS);
   const stretches = Math.max(1, Math.floor(fitting + 0.5));
   const taken = new Set<Phrase>();
+  const inOrder: Phrase[] = [];
   let spent = 0;
   for (const stretch of runs(candidates, (p) => Math.floor((p.start * stretches) / words))) {
     let allowed = (budget * (stretch.key + 1)) / stretches;
     let ranked = forASkimmer(stretch.items, options);
     if (!options.density) {
+      if (scored.sentences.length > 1 || stretches > 1) {
+        const fresh = withoutRepeats(ranked, inOrder.slice(-RECENT_PHRASES), scored.words);
+        if (fresh.length) ranked = fresh;
+      }
       ranked = nearTheBest(ranked, options);
       // What earlier stretches left unspent would crowd this one.
       allowed = Math.min(allowed, spent + budget / stretches + 1);
@@ -73,13 +86,16 @@ export function takeShare(phrases: readonly Phrase[], words: number, options: Op
         // The caller's share is rounded to the nearest phrase; the automatic one is a ceiling.
         const fits = spent + (options.density ? cost / 2 : cost) <= allowed;
         if (!(fits || isOwed || phrase.isRequired)) break;
-        for (const member of group) taken.add(member);
+        for (const member of group) {
+          taken.add(member);
+          inOrder.push(member);
+        }
         spent += cost;
       }
       isOwed = false;
     }
   }
-  return [...taken];
+  return inOrder;
 }
 
 /** A phrase far below the best one would only dilute it. */

@@ -22,7 +22,7 @@ export function select(scored: ScoredText, options: Options): Selection {
   if (!options.density && (options.top_m || options.threshold !== undefined)) {
     taken = takeCount(phrases, options);
   } else if (options.density || selectsPhrases(options)) {
-    taken = takeShare(phrases, words.length, options);
+    taken = takeShare(scored, phrases, options);
   } else {
     taken = takeWordsBySentence(phrases, options);
   }

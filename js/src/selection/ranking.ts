@@ -1,5 +1,6 @@
 /** Put phrases in order of merit. The sorts are stable, so a tie goes to the earlier phrase. */
 
+import type { ScoredWord } from "../model/scored.js";
 import type { Options } from "../options.js";
 import { type Range, size } from "../ranges.js";
 import type { Phrase } from "./phrase.js";
@@ -10,7 +11,7 @@ export const [LAST_RESORT, ORDINARY, PREFERRED, REQUIRED] = [0, 1, 2, 3];
 const FIGURE_BONUS = 0.25;
 const NAME_BONUS = 0.08;
 const NEXT_CHOICE_WEIGHT = 0.8;
-const LEAST_MERIT = 0.25;
+const LEAST_MERIT = 0.15;
 const STRESSED_FROM = 0.6;
 const LEAST_WORDS_AROUND_STRESS = 4;
 
@@ -31,6 +32,25 @@ export function forASkimmer(phrases: readonly Phrase[], options: Options): Phras
     merits.set(phrase, merit(phrase) * share);
   }
   return byClaim(ranked, options, (phrase) => merits.get(phrase)!);
+}
+
+/** The same words stand out once, and not again straight afterwards. */
+export function withoutRepeats(
+  ranked: readonly Phrase[],
+  recent: readonly Phrase[],
+  words: readonly ScoredWord[],
+): Phrase[] {
+  const spelling = ({ start, stop }: Phrase) =>
+    words
+      .slice(start, stop)
+      .map((word) => word.key)
+      .join(" ");
+  const seen = new Set(recent.map(spelling));
+  return ranked.filter((phrase) => {
+    const isRepeat = seen.has(spelling(phrase));
+    seen.add(spelling(phrase));
+    return !isRepeat || phrase.isRequired;
+  });
 }
 
 /** Function words are only where most readers would stress them, as "you" can be. */
