@@ -15,10 +15,11 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
+from emplite.model.features import CASE_IDS
 from emplite_training.adapt.example import MarkedTokens
 from emplite_training.adapt.lines import LineMaker
 from emplite_training.adapt.start import Lines, Start
-from emplite_training.adapt.style import Style, word_traits
+from emplite_training.adapt.style import WORD_CLASSES, Style, word_traits
 from emplite_training.evaluation.match import overlaps
 from emplite_training.student.dataset import Examples
 
@@ -87,10 +88,7 @@ class _Marked:
         self._marks, self._has_marks = strengths > _SURELY_MARKED, strongest > _SURELY_MARKED
         self._is_unsure = ~self._has_marks & (strongest > _SURELY_UNMARKED)
 
-        parts = old.columns["states"], vectors.numpy()[old.columns["word_ids"]]
-        means = [np.add.reduceat(part, self._starts) / old.lengths[:, None] for part in parts]
-        self.summaries: Numbers = np.column_stack([*means, np.log(old.lengths)])
-        """A row for each line, by which to tell kinds of text apart."""
+        self.summaries = _summaries(old, self._starts)
 
     def changes(self) -> Numbers:
         """For each line, the share of the old model's top words that the marks would displace."""
@@ -123,9 +121,20 @@ def _targets(old: Examples, marks: Flags) -> Numbers:
     return targets
 
 
+def _summaries(lines: Examples, starts: NDArray[np.int64]) -> Numbers:
+    """A row for each line, by which to tell kinds of text apart: more by form than by subject."""
+    columns = lines.columns
+    word_classes = np.eye(len(WORD_CLASSES), dtype=np.float32)[WORD_CLASSES[columns["tag_ids"]]]
+    cases = np.eye(CASE_IDS, dtype=np.float32)[columns["case_ids"]]
+    totals = [np.add.reduceat(part, starts) for part in (columns["states"], word_classes, cases)]
+    means = np.hstack(totals) / lines.lengths[:, None]
+    ends_on_word = columns["is_word"][starts + lines.lengths - 1]
+    return np.column_stack([means, ends_on_word, np.log(lines.lengths)])
+
+
 def _direction(near: Numbers, far: Numbers) -> Numbers:
     """Fisher's discriminant: along it, the rows of `near` lie furthest beyond those of `far`."""
-    spread = np.cov(far.T) + np.diag(far.var(0) + 1e-9)
+    spread = np.cov(far.T) + np.diag(far.var(0) + 1e-5)
     direction: Numbers = np.linalg.solve(spread, near.mean(0) - far.mean(0))
     return direction
 

@@ -16,6 +16,7 @@ from torch import nn
 from emplite.model.bundle import MODEL_FILE, TAGGER_FILE, Bundle, load_bundle
 from emplite.model.features import FIRST_WORD_ID, PADDING, UNKNOWN, Featurizer, token_key
 from emplite_training.adapt.architecture import read_architecture
+from emplite_training.errors import TrainingError
 from emplite_training.export.folder import MAX_BYTES
 from emplite_training.export.graph import build_model
 from emplite_training.export.stored import load_weights
@@ -91,7 +92,12 @@ class Start:
 def _read_network(folder: Path, words: int) -> tuple[Network, bool]:
     """The bundle's network with one logit and a join for each token, and whether it had joins."""
     model = onnx.load(folder / MODEL_FILE)
-    settings, outputs = read_architecture(model)
+    try:
+        settings, outputs = read_architecture(model)
+    except (LookupError, ValueError):
+        raise TrainingError(
+            f"{folder / MODEL_FILE} is not as emplite-train wrote it; start from the original"
+        ) from None
     stored = Network(settings, outputs, words)
     load_weights(stored, model)
     join_size = settings.join_size or _JOIN_SIZE

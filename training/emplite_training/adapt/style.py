@@ -18,6 +18,9 @@ from emplite_training.student.dataset import Examples
 Traits = dict[str, Tensor]
 """A row for each word. Whole numbers are alike when equal, and vectors when near each other."""
 
+WORD_CLASSES = np.array([0, *(1 + [t[:2] for t in TAGS].index(tag[:2]) for tag in TAGS)])
+"""For each tag's id, a number that it shares with its kin, as VBD does with VB."""
+
 # Each entry is one way to be alike: in all of the traits that it names.
 _LIKENESSES = (
     ("word",),
@@ -40,7 +43,6 @@ _LIKENESSES = (
     ("old_score",),
     ("old_rank",),
 )
-_WORD_CLASSES = torch.tensor([0, *(1 + [t[:2] for t in TAGS].index(tag[:2]) for tag in TAGS)])
 _MOST_FITTED_WORDS = 800
 _FIT_STEPS = 60
 _USUAL_LOG_WEIGHT = -5.5
@@ -99,7 +101,7 @@ def word_traits(lines: Examples, vectors: Tensor) -> Traits:
 
     meanings = normalize(vectors - vectors.mean(0))
     ids, tags = column["word_ids"].long(), column["tag_ids"].long()
-    classes, word_owners = _WORD_CLASSES[tags], owners[is_word]
+    classes, word_owners = torch.from_numpy(WORD_CLASSES)[tags], owners[is_word]
     is_first, is_last = (_is_edge(word_owners, step) for step in (1, -1))
     first_characters = column["character_ids"][:, 0]
     is_number = (first_characters >= ord("0")) & (first_characters <= ord("9"))

@@ -1,0 +1,142 @@
+"""The command from end to end, with less practice than a real run has."""
+
+import io
+from contextlib import redirect_stdout
+from pathlib import Path
+
+import pytest
+
+from emplite import Emphasizer
+from emplite.model.bundle import TAGGER_FILE, default_folder, read_manifest
+from emplite_training.adapt import pipeline, start
+from emplite_training.adapt.reading import read_examples
+from emplite_training.adapt.report import agreement
+from emplite_training.cli import main
+from emplite_training.data.splits import load_splits
+from emplite_training.evaluation import match
+from emplite_training.evaluation.scores import item_probabilities
+from emplite_training.export.folder import CARD_FILE, MAX_BYTES, drafting_bundle
+from emplite_training.export.graph import build_model
+from emplite_training.export.stored import load_network
+from emplite_training.recipe import DataSettings, NetworkSettings, ObjectiveSettings
+from emplite_training.student.network import Network
+from emplite_training.student.objectives import Objective
+
+STYLES = Path(__file__).with_name("styles")
+FORMAT_1 = Path(__file__).parents[2] / "service/model/stored_bundles/format-1"
+
+
+def adapt(*arguments, practice_lines=100):
+    with pytest.MonkeyPatch.context() as patch, redirect_stdout(io.StringIO()) as printed:
+        patch.setattr(pipeline, "PRACTICE_LINES", practice_lines)
+        assert main(["adapt", *map(str, arguments)]) == 0
+    return printed.getvalue()
+
+
+def size(folder):
+    return sum(path.stat().st_size for path in folder.iterdir())
+
+
+@pytest.fixture(scope="module")
+def brand(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("bundles") / "our-style"
+    tests = STYLES / "brand.new.md"
+    return folder, adapt(STYLES / "brand.md", "--test", tests, "-o", folder, practice_lines=3000)
+
+
+@pytest.fixture
+def one_example(tmp_path):
+    (path := tmp_path / "one.md").write_text("**Quix** sells Quix tea\n")
+    return path
+
+
+def test_the_style_is_followed_on_new_lines(brand, emphasizer):
+    folder, printed = brand
+    tests = read_examples(STYLES / "brand.new.md").examples
+    old, new = agreement(emphasizer, tests), agreement(Emphasizer(folder), tests)
+    assert old.exact < 0.5 * len(tests) < 0.8 * len(tests) <= new.exact
+    row = printed.partition("On the test lines")[2].splitlines()[2]
+    assert [cell.strip() for cell in row.split("|")[2:4]] == [
+        f"{n.exact} of 30" for n in (old, new)
+    ]
+    assert "On the held-out examples" in printed
+    assert "Warning" not in printed
+
+
+def test_other_text_is_scored_about_as_well_as_before(brand, emphasizer, real_data):
+    texts = load_splits(real_data, DataSettings()).holdout
+    old, new = (
+        match.score(
+            [text.probabilities for text in texts],
+            [item_probabilities(model, text.items) for text in texts],
+        )
+        for model in (emphasizer, Emphasizer(brand[0]))
+    )
+    assert old - new <= 0.02
+
+
+def test_the_bundle_has_its_own_name_and_card_and_quotes_no_example(brand, emphasizer):
+    folder, _ = brand
+    assert Emphasizer(folder).emphasize("Hello").model == "our-style"
+    card = (folder / CARD_FILE).read_text()
+    assert card.startswith("# our-style\n")
+    assert emphasizer.bundle.manifest.name in card
+    assert "norvala" not in f"{card} {read_manifest(folder)}".lower()
+    assert size(folder) < MAX_BYTES
+
+
+def test_training_can_start_from_the_bundle(brand):
+    assert "norvala" in load_network(brand[0]).vocabulary
+
+
+def test_a_bundle_without_a_recipe_or_joins_is_a_start_and_gains_joins(tmp_path):
+    adapt(STYLES / "day.md", "--model", FORMAT_1, "-o", tmp_path, "--name", "days")
+    adapted = Emphasizer(tmp_path)
+    assert adapted.bundle.manifest.name == "days"
+    assert Emphasizer(FORMAT_1).scorer.score(["Big sale"])[0].words[0].join is None
+    assert adapted.scorer.score(["Big sale"])[0].words[0].join is not None
+
+
+@pytest.mark.parametrize("dense_size", [0, 12])
+def test_an_ordinal_bundle_is_a_start(tmp_path, dense_size):
+    objective, words = Objective(ObjectiveSettings(labels="rank", classes=[3, 4])), ["the", "sale"]
+    network = Network(NetworkSettings(dense_size=dense_size), objective.outputs, len(words))
+    model, tagger = build_model(network, objective, words), (FORMAT_1 / TAGGER_FILE).read_bytes()
+    with drafting_bundle(
+        tmp_path / "old", name="old", model=model, tagger=tagger, scores={}, training={}
+    ):
+        pass
+    adapt(STYLES / "brand.md", "--model", tmp_path / "old", "-o", tmp_path, practice_lines=1500)
+    assert Emphasizer(tmp_path).emphasize("Soft towels from Norvala").top[0].text == "Norvala"
+
+
+def test_one_example_gets_a_warning(tmp_path, one_example):
+    assert "too few to tell" in adapt(one_example, "--model", FORMAT_1, "-o", tmp_path / "new")
+
+
+def test_rare_words_make_room_for_new_ones(tmp_path, one_example, emphasizer, monkeypatch):
+    limit = emphasizer.bundle.total_bytes
+    monkeypatch.setattr(start, "MAX_BYTES", limit)
+    one_example.write_text("**Quix** sells tea\nBuy **Quix** from Zorb")
+    adapt(one_example, "-o", tmp_path / "new")
+    old = emphasizer.bundle.runtime.vocabulary
+    new = Emphasizer(tmp_path / "new").bundle.runtime.vocabulary
+    assert size(tmp_path / "new") < limit
+    assert new == ["quix", *old[: len(new) - 1]]
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        (["-o", str(default_folder())], "would overwrite"),
+        (["-o", "new", "--model", "missing"], "is not a folder"),
+        (["-o", "new", "--test", "missing.md"], "missing.md"),
+    ],
+)
+def test_a_wrong_call_names_its_cause_and_writes_nothing(
+    one_example, flags, cause, capsys, monkeypatch
+):
+    monkeypatch.chdir(one_example.parent)
+    assert main(["adapt", str(one_example), *flags]) == 1
+    assert cause in capsys.readouterr().err
+    assert not Path("new").exists()
