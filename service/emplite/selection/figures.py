@@ -58,7 +58,8 @@ def _is_number(word: ScoredWord) -> bool:
 
 
 def _ends_name(word: ScoredWord) -> bool:
-    return word.tag == "NNP" and not word.punctuation and not word.form.islower()
+    is_noun = word.tag in ("NN", "NNP")
+    return is_noun and not word.punctuation and not word.form.islower()
 
 
 def _labels(before: ScoredWord, number: ScoredWord, *, alone: bool) -> bool:

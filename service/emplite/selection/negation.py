@@ -10,6 +10,7 @@ from emplite.selection.lexicon import (
     FUNCTION_WORDS,
     NEGATIONS,
     SUBORDINATORS,
+    has_tag,
 )
 
 _MOST_WORDS_BETWEEN = 2
@@ -50,7 +51,9 @@ def _core_stop(words: Sequence[ScoredWord], place: int, clause_stop: int) -> int
         if words[index].key in SUBORDINATORS or not words[index].selectable:
             break
         if words[index].key not in FUNCTION_WORDS:
-            return index + 1
+            # An adjective is of no use without its noun: "no real difference".
+            has_noun = index + 1 < clause_stop and has_tag(words[index + 1], "NN")
+            return index + 2 if words[index].tag == "JJ" and has_noun else index + 1
     return place + 1
 
 

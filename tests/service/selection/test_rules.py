@@ -96,6 +96,7 @@ def test_capitals_alone_tie_nothing_in_a_headline(given_scores):
         "Do [not swim] in the [^lake]",
         "It [won't be ^ready] by then",
         "i [dont want] any [^sugar]",
+        "We saw [no ^real difference] in it",
         "Tea [without ^milk] for me",
         "[Never open] it while the [^engine] runs",
         "Do [not], on any account, [^open] it",
