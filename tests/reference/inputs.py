@@ -65,6 +65,7 @@ TEXTS = [
     "Sun and sea and sand, or tea or coffee or juice",
     "Build \x1b[1;32mpassed\x1b[0m today",
     "We want freedom. Freedom to roam. Freedom to rest, and freedom to sing.",
+    "The new Rocket 3 boots leave no real trace",
     "Maps, guides, tickets and more",
     "नमस्ते दुनिया ٣٤٥٦ 𠮷野家",
     "constructor __proto__ toString hasOwnProperty",

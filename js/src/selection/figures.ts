@@ -53,8 +53,12 @@ function isNumber(word: ScoredWord): boolean {
   return word.selectable && (NUMBER_WORDS.has(word.key) || /\d/.test(word.key));
 }
 
+function isNoun(word: ScoredWord): boolean {
+  return word.tag === "NN" || word.tag === "NNP";
+}
+
 function endsName(word: ScoredWord): boolean {
-  return word.tag === "NNP" && !word.punctuation && !isLower(word.form);
+  return isNoun(word) && !word.punctuation && !isLower(word.form);
 }
 
 /** Whether the word before a number says what it numbers: "May 3", "No. 1", "gate 12". */
@@ -63,7 +67,7 @@ function labels(before: ScoredWord, number: ScoredWord, { alone }: { alone: bool
   if (NUMBER_LABELS.has(before.key) || MONTHS.has(before.key)) {
     return before.punctuation === "" || before.punctuation === ".";
   }
-  const isThing = (before.tag === "NN" || before.tag === "NNP") && !before.punctuation;
+  const isThing = isNoun(before) && !before.punctuation;
   return isThing && alone && isBareNumber(number);
 }
 

@@ -2,7 +2,14 @@
 
 import type { ScoredWord } from "../model/scored.js";
 import { indices, type Range } from "../ranges.js";
-import { AUXILIARIES, CLAUSE_STARTS, FUNCTION_WORDS, NEGATIONS, SUBORDINATORS } from "./lexicon.js";
+import {
+  AUXILIARIES,
+  CLAUSE_STARTS,
+  FUNCTION_WORDS,
+  hasTag,
+  NEGATIONS,
+  SUBORDINATORS,
+} from "./lexicon.js";
 
 const MOST_WORDS_BETWEEN = 2;
 const CLAUSE_MARK = /[,;:\-()!?|]/;
@@ -40,9 +47,12 @@ export function findNegations(words: readonly ScoredWord[], sentence: Range): Ne
 function coreStop(words: readonly ScoredWord[], place: number, clauseStop: number): number {
   const stop = Math.min(place + MOST_WORDS_BETWEEN + 2, clauseStop);
   for (const index of indices({ start: place + 1, stop })) {
-    const { key, selectable } = words[index]!;
+    const { key, tag, selectable } = words[index]!;
     if (SUBORDINATORS.has(key) || !selectable) break;
-    if (!FUNCTION_WORDS.has(key)) return index + 1;
+    if (FUNCTION_WORDS.has(key)) continue;
+    // An adjective is of no use without its noun: "no real difference".
+    const hasNoun = index + 1 < clauseStop && hasTag(words[index + 1]!, "NN");
+    return tag === "JJ" && hasNoun ? index + 2 : index + 1;
   }
   return place + 1;
 }
