@@ -33,7 +33,7 @@ def read_architecture(model: onnx.ModelProto) -> tuple[NetworkSettings, int]:
     sizes |= {"characters": "none", "lstm_layers": 0}
     linear_sizes: list[int] = []
     for node in nodes:
-        first, second, *_ = (*node.input, "")
+        first, second = [*node.input, ""][:2]
         if node.op_type in ("Cast", "Mul", "Transpose") and first in weights:
             weights[node.output[0]] = weights[first]
         elif node.op_type == "Gather" and first in weights:

@@ -80,7 +80,7 @@ class Style:
     def marks(self, traits: Traits) -> Tensor:
         """For each word, about 1 where the style marks it and about 0 where it does not."""
         found = []
-        for rows in torch.arange(len(traits["word"])).split(_WORDS_AT_ONCE):
+        for rows in torch.split(torch.arange(len(traits["word"])), _WORDS_AT_ONCE):
             some = {name: values[rows] for name, values in traits.items()}
             kernels = zip(self._weights, _kernels(some, self._known), strict=True)
             found.append(
