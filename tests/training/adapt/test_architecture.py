@@ -1,7 +1,7 @@
 import onnx
 import pytest
 
-from emplite_training.adapt.architecture import read_architecture
+from emplite_training.adapt.architecture import read_architecture, read_score_range
 from emplite_training.export.graph import build_model
 from emplite_training.export.stored import load_weights
 from emplite_training.recipe import NetworkSettings, ObjectiveSettings
@@ -29,3 +29,4 @@ def test_a_network_is_rebuilt_from_its_file_alone(settings, labels):
     rebuilt = Network(*read_architecture(model), len(vocabulary))
     load_weights(rebuilt, model)
     assert build_model(rebuilt, objective, vocabulary) == file
+    assert read_score_range(model) == pytest.approx((0.1, 0.6) if labels else (0, 1))

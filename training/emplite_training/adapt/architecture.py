@@ -59,6 +59,18 @@ def read_architecture(model: onnx.ModelProto) -> tuple[NetworkSettings, int]:
     return NetworkSettings(word_start="random", **sizes), linear_sizes[-1]
 
 
+def read_score_range(model: onnx.ModelProto) -> tuple[float, float]:
+    """The lowest and highest score. An ordinal one is a mean of its classes' weights."""
+    constants = {entry.name: entry for entry in model.graph.initializer}
+    class_weights = [
+        numpy_helper.to_array(constants[node.input[1]])
+        for node in model.graph.node
+        if node.op_type == "MatMul" and node.input[1] in constants
+    ]
+    low, high = np.mean([(w.min(), w.max()) for w in class_weights] or [(0, 1)], axis=0)
+    return float(low), float(high)
+
+
 def _convolutions(kernels: NDArray[np.int8]) -> dict[str, Any]:
     """The file has one convolution, in which the narrower kernels are padded with zeros."""
     used = kernels.any(axis=(1, 2))

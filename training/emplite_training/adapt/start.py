@@ -15,7 +15,7 @@ from torch import nn
 
 from emplite.model.bundle import MODEL_FILE, TAGGER_FILE, Bundle, load_bundle
 from emplite.model.features import FIRST_WORD_ID, PADDING, UNKNOWN, Featurizer, token_key
-from emplite_training.adapt.architecture import read_architecture
+from emplite_training.adapt.architecture import read_architecture, read_score_range
 from emplite_training.errors import TrainingError
 from emplite_training.export.folder import MAX_BYTES
 from emplite_training.export.graph import build_model
@@ -36,12 +36,13 @@ class Start:
     def __init__(self, folder: Path, examples: Lines) -> None:
         self.bundle = load_bundle(folder)
         self.packed_tagger = (folder / TAGGER_FILE).read_bytes()
-        self._network, has_joins = _read_network(folder, len(self.bundle.runtime.vocabulary))
+        model, known = onnx.load(folder / MODEL_FILE), self.bundle.runtime.vocabulary
+        self._network, has_joins = _read_network(model, len(known))
+        self._score_range = read_score_range(model)
         self.settings = self._network.settings
         # Where the bundle has no joins, the new output learns the shipped model's.
         self._join_source = self.bundle if has_joins else load_bundle()
 
-        known = self.bundle.runtime.vocabulary
         self.new_words = _new_words(examples, known=set(known))
         assert self._network.words
         table = self._network.words.table.weight.detach()
@@ -68,6 +69,8 @@ class Start:
         """The lines' inputs, with the old model's `targets`, `joins` and inner `states`."""
         encoded = Examples.encode(lines, self._featurizer, self.bundle.tagger)
         targets, joins = _answers(self.bundle, lines)
+        low, high = self._score_range  # ordinal scores lie too close together to be learnt well
+        targets = ((targets - low) / (high - low)).clip(0, 1)
         if self._join_source is not self.bundle:
             _, joins = _answers(self._join_source, lines)
         states = [self._network(b).states[b["word_ids"] != PADDING] for b in encoded.in_order(32)]
@@ -89,14 +92,13 @@ class Start:
         self._network.words.table.weight = nn.Parameter(vectors, requires_grad=False)
 
 
-def _read_network(folder: Path, words: int) -> tuple[Network, bool]:
+def _read_network(model: onnx.ModelProto, words: int) -> tuple[Network, bool]:
     """The bundle's network with one logit and a join for each token, and whether it had joins."""
-    model = onnx.load(folder / MODEL_FILE)
     try:
         settings, outputs = read_architecture(model)
     except (LookupError, ValueError):
         raise TrainingError(
-            f"{folder / MODEL_FILE} is not as emplite-train wrote it; start from the original"
+            f"the bundle's {MODEL_FILE} is not as emplite-train wrote it; start from the original"
         ) from None
     stored = Network(settings, outputs, words)
     load_weights(stored, model)
