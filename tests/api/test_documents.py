@@ -3,6 +3,7 @@
 import json
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from tests.api.wire import HEAD, connect, read_response
@@ -38,6 +39,13 @@ def test_the_answer_is_the_file_that_the_library_makes(
     assert int(response.headers["emplite-marks"]) == marked.marks > 0
     assert response.headers["content-disposition"].startswith("attachment")
     assert "emplite-warnings" not in response.headers
+
+
+def test_more_files_than_can_be_marked_at_once_wait_their_turn(client):
+    deck = samples.deck(10)
+    with ThreadPoolExecutor(12) as pool:
+        responses = pool.map(lambda _: client.post(f"{ROUTE}?type=pptx", content=deck), range(12))
+    assert [response.status_code for response in responses] == [200] * 12
 
 
 def test_the_charset_is_read_and_kept(client):
@@ -82,9 +90,9 @@ def test_a_file_in_a_form_is_refused_with_advice(client):
 def test_a_steady_upload_may_take_longer_than_the_body_timeout(guarded):
     part = b" " * 1_100_000
     head = HEAD.replace(b"/emphasize", b"/emphasize/document?type=srt")
-    with connect(guarded, head + b"Content-Length: %d\r\n\r\n" % (6 * len(part))) as connection:
-        for _ in range(6):
-            time.sleep(0.25)
+    with connect(guarded, head + b"Content-Length: %d\r\n\r\n" % (5 * len(part))) as connection:
+        for _ in range(5):
+            time.sleep(0.3)
             connection.sendall(part)
         assert "empty" in assert_problem(read_response(connection), 400, "malformed_document")
 

@@ -1,13 +1,16 @@
 """From a document's request to its reply. The marking itself is `emplite.documents`."""
 
+import asyncio
 import json
-from collections.abc import Generator
+from collections.abc import AsyncIterator, Generator
+from contextlib import asynccontextmanager
 from dataclasses import asdict
 
 from emplite.api.bodies import read_content_type
 from emplite.api.exchange import Exchange, Reply
 from emplite.api.fields import field_schemas, query_fields
 from emplite.api.problems import HttpError
+from emplite.api.scheduler import Backlog
 from emplite.documents import (
     DOCUMENT_TYPES,
     DocumentOptions,
@@ -26,6 +29,36 @@ def read_options(exchange: Exchange) -> DocumentOptions:
         raise HttpError("unsupported_media_type", detail)
     fields = query_fields(exchange.scope["query_string"], DOCUMENT_OPTIONS)
     return parse_document_options({"encoding": codec} | fields)
+
+
+class WaitingRoom:
+    """A file takes far more memory while it is marked than while it waits, so only a few begin."""
+
+    def __init__(self, max_waiting_bytes: int) -> None:
+        self._backlog = Backlog(max_waiting_bytes)
+        self._reserved = 0
+        self._one_finished = asyncio.Event()
+
+    @asynccontextmanager
+    async def turn(self, *, size: int, memory_needed: int, room: int) -> AsyncIterator[None]:
+        """Wait until the files under way need no more than `room` with this one, or are done."""
+        if not self._fits(memory_needed, room):
+            self._backlog.add(size)
+            try:
+                while not self._fits(memory_needed, room):
+                    self._one_finished.clear()
+                    await self._one_finished.wait()
+            finally:
+                self._backlog.remove(size)
+        self._reserved += memory_needed
+        try:
+            yield
+        finally:
+            self._reserved -= memory_needed
+            self._one_finished.set()
+
+    def _fits(self, memory_needed: int, room: int) -> bool:
+        return not self._reserved or self._reserved + memory_needed <= room
 
 
 class DocumentWork:

@@ -13,10 +13,11 @@ class MemoryAccount:
     def __init__(self, limit: int) -> None:
         self.limit = limit
         self.held = 0
+        self.largest_hold = limit * 3 // 4
 
     @property
     def is_busy(self) -> bool:
-        """Whether requests should do without memory that they can do without."""
+        """Whether answers should be sent as they are made, rather than be kept until whole."""
         return self.held > self.limit // 4
 
 
@@ -33,7 +34,7 @@ class Hold:
         limit = self._account.limit
         if size > _SMALL_HOLD_BYTES:
             # Raised limits may allow a request more than the account has. It runs nearly alone.
-            size = min(size, limit * 3 // 4)
+            size = min(size, self._account.largest_hold)
             limit = limit * 7 // 8  # the rest is kept for small requests and the probes
         if size > self._size and self._account.held + size - self._size > limit:
             raise HttpError("overloaded", "the service has no memory free; try again shortly")

@@ -6,7 +6,7 @@ import hmac
 from emplite.api.answers import Answerer, Job, TextWork
 from emplite.api.bodies import body_type
 from emplite.api.exchange import Exchange, Reply
-from emplite.api.files import DocumentWork, document_reply, read_options
+from emplite.api.files import DocumentWork, WaitingRoom, document_reply, read_options
 from emplite.api.metrics import Metrics
 from emplite.api.problems import HttpError
 from emplite.api.scheduler import SMALL_JOB_BYTES, Backlog, LargeJobs, SmallJobs
@@ -26,6 +26,7 @@ class Service:
         self._small_jobs, self._large_jobs = SmallJobs(self._answerer.answer), LargeJobs()
         self._small_backlog = Backlog(settings.max_pending_bytes)
         self._large_backlog = Backlog(settings.max_pending_bytes)
+        self._waiting_room = WaitingRoom(settings.max_document_bytes)
         key = settings.api_key
         self._key_digest = key and hashlib.sha256(key.get_secret_value().encode()).digest()
 
@@ -49,7 +50,6 @@ class Service:
             backlog.remove(size)
 
     async def mark(self, exchange: Exchange) -> Reply:
-        """Documents stay out of the backlog, where one would leave no room for any long text."""
         self._authorize(exchange)
         options, limits = read_options(exchange), self.settings
 
@@ -58,12 +58,14 @@ class Service:
                 limits.check_size(options.type, size)
             except InputError as error:
                 raise HttpError(error.code, str(error), status=413) from None
-            exchange.hold.check(peak_memory(options.type, size))
 
         body = await exchange.read_body(limits, check_size)
         steps = mark_document(body, options, self.emphasizer.scorer, limits)
         work = DocumentWork(steps, peak_memory(options.type, len(body)))
-        await self._large_jobs.run(work, exchange)
+        async with self._waiting_room.turn(
+            size=len(body), memory_needed=work.memory_needed, room=exchange.memory.largest_hold
+        ):
+            await self._large_jobs.run(work, exchange)
         return document_reply(work.marked)
 
     def _authorize(self, exchange: Exchange) -> None:

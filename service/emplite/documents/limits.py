@@ -11,7 +11,7 @@ _MIB = 1 << 20
 class DocumentLimits(BaseModel):
     max_document_bytes: int = Field(default=32 * _MIB, ge=1, description="largest document")
     max_document_text_bytes: int = Field(
-        default=8 * _MIB, ge=1, description="largest document in a text format, or part of a deck"
+        default=6 * _MIB, ge=1, description="largest document in a text format, or part of a deck"
     )
     max_unpacked_bytes: int = Field(
         default=256 * _MIB, ge=1, description="largest size of a deck when unpacked"
@@ -43,6 +43,6 @@ def peak_memory(type: DocumentType, size: int) -> int:
     """An upper estimate of the bytes that marking a file takes, with the file and the result."""
     if type == "pptx":
         return 32 * _MIB + 2 * size  # a small deck can still hold one huge slide
-    # A small file can be all structure. In a large one, the copies of its text count for more:
-    # a single emoji makes Python keep four bytes for every character.
-    return min(4 * _MIB + 150 * size, 32 * _MIB + 8 * size)
+    # A small file can be all structure. In a large one the fixed limits cap that, and the copies
+    # of its text count for more: a single emoji makes Python keep four bytes for every character.
+    return min(16 * _MIB + 150 * size, max(72 * _MIB + 4 * size, 16 * size))
