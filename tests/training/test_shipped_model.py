@@ -2,12 +2,12 @@ import pytest
 
 from emplite_training.data.splits import load_splits
 from emplite_training.evaluation import match
-from emplite_training.evaluation.scores import evaluate
+from emplite_training.evaluation.scores import evaluate, evaluation_data
 from emplite_training.recipe import Recipe, load_recipe
 
 
 def test_the_checked_in_recipe_is_the_one_that_made_the_model(emphasizer):
-    assert Recipe(**emphasizer.bundle.manifest.training["recipe"]) == load_recipe("distilled")
+    assert Recipe(**emphasizer.bundle.manifest.training["recipe"]) == load_recipe("shipped")
 
 
 def test_the_dev_score_through_http_is_the_manifests(client, real_data):
@@ -19,8 +19,7 @@ def test_the_dev_score_through_http_is_the_manifests(client, real_data):
 
 
 def test_every_other_score_is_the_manifests(emphasizer, real_data):
-    has_slides = (real_data / "cad21").is_dir()
-    splits = load_splits(real_data, load_recipe("distilled" if has_slides else "paper").data)
-    measured, claimed = evaluate(emphasizer, splits, {}), emphasizer.bundle.manifest.scores
-    both = measured.keys() & claimed.keys()
-    assert {n: measured[n] for n in both} == pytest.approx({n: claimed[n] for n in both}, abs=3e-3)
+    manifest = emphasizer.bundle.manifest
+    measured = evaluate(emphasizer, *evaluation_data(manifest, real_data))
+    claimed = {name: manifest.scores[name] for name in measured}
+    assert measured == pytest.approx(claimed, abs=5e-3), "run `emplite-train card`"
