@@ -87,7 +87,7 @@ def network_inputs(
     width = max(lengths)
     # Plain lists, because on one short text each NumPy call costs more than its work.
     word_ids: list[int] = []
-    case_ids, repeat_ids, tag_ids, characters = (bytearray() for _ in range(4))
+    case_ids, repeat_ids, tag_ids, characters = bytearray(), bytearray(), bytearray(), bytearray()
     for text, text_tags in zip(texts, tags, strict=True):
         keys, stems, _, words, cases, spellings = zip(*text, strict=True)
         padding = bytes(width - len(text))
@@ -96,14 +96,17 @@ def network_inputs(
         repeat_ids += _repeat_ids(stems, keys) + padding
         tag_ids += bytes(map(TAG_IDS.__getitem__, text_tags)) + padding
         characters += b"".join(spellings) + padding * CHARACTERS_PER_TOKEN
-    shape = len(texts), width
+    shape, size = (len(texts), width), len(word_ids)
+    small = np.frombuffer(case_ids + repeat_ids + tag_ids + characters, np.uint8).astype(np.int32)
+    large = np.array(word_ids + lengths, np.int32)
+    by_token = small[: 3 * size].reshape(3, *shape)
     return {
-        "word_ids": np.array(word_ids, np.int32).reshape(shape),
-        "character_ids": np.array(characters, np.int32).reshape(*shape, CHARACTERS_PER_TOKEN),
-        "case_ids": np.array(case_ids, np.int32).reshape(shape),
-        "repeat_ids": np.array(repeat_ids, np.int32).reshape(shape),
-        "tag_ids": np.array(tag_ids, np.int32).reshape(shape),
-        "lengths": np.array(lengths, np.int32),
+        "word_ids": large[:size].reshape(shape),
+        "character_ids": small[3 * size :].reshape(*shape, CHARACTERS_PER_TOKEN),
+        "case_ids": by_token[0],
+        "repeat_ids": by_token[1],
+        "tag_ids": by_token[2],
+        "lengths": large[size:],
     }
 
 

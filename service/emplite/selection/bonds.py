@@ -67,18 +67,18 @@ def _bond(word: ScoredWord, following: ScoredWord) -> float:
         return APART
     if following.key[0] == "'" or following.key == "n't":  # an ending that the caller split off
         return TIED
-    if _is_phrasal_verb(word, following):
+    if following.key in PARTICLES and _is_phrasal_verb(word, following):
         return TIED
     join = _join_by_tags(word, following) if word.join is None else word.join
     is_compound = word.tag in _NOUN_MODIFIERS and has_tag(following, "NN")
     return join if join >= (_LEAST_COMPOUND_JOIN if is_compound else _LEAST_JOIN) else APART
 
 
-def _is_phrasal_verb(word: ScoredWord, following: ScoredWord) -> bool:
+def _is_phrasal_verb(word: ScoredWord, particle: ScoredWord) -> bool:
     """As in "pick up" and "sold out"."""
-    if following.key not in PARTICLES or word.key in FUNCTION_WORDS:
+    if word.key in FUNCTION_WORDS:
         return False
-    return following.tag == "RP" or (has_tag(word, "VB") and (word.join or 0) >= _LEAST_JOIN)
+    return particle.tag == "RP" or (has_tag(word, "VB") and (word.join or 0) >= _LEAST_JOIN)
 
 
 def _join_by_tags(word: ScoredWord, following: ScoredWord) -> float:

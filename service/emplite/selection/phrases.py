@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
+from operator import attrgetter
 
 from emplite.model.scored import ScoredText, ScoredWord
 from emplite.options import Options
@@ -29,8 +30,10 @@ from emplite.selection.lists import find_listed_lines, find_lists
 from emplite.selection.names import find_names
 from emplite.selection.negation import Negation, find_negations
 from emplite.selection.phrase import Phrase
+from emplite.selection.ranking import STRESSED_FROM
 from emplite.selection.terms import Terms, find_terms
 
+_KEY, _PROBABILITY = attrgetter("key"), attrgetter("probability")
 _MOST_TIED_WORDS = 8
 _LEADING = CONNECTIVES | DETERMINERS
 _DANGLING = FUNCTION_WORDS - PRONOUNS
@@ -57,17 +60,24 @@ def find_phrases(scored: ScoredText, options: Options) -> list[Phrase]:
         lists += find_lists(words, sentence)
     # Each step overrules those before it.
     bonds = model_bonds(scored)
-    tie(bonds, [negation.core for negation in negations], NEGATED)
+    if negations:
+        tie(bonds, [negation.core for negation in negations], NEGATED)
     for items in lists:
         if len(items) > 2:  # two can be a fixed phrase: "salt and pepper"
             tie(bonds, [range(a[-1], b.start + 1) for a, b in pairwise(items)], APART)
-    set_apart(bonds, terms.never)  # but a name or a figure that holds one goes with it
-    end_with_capitals(bonds, names, words)
-    tie(bonds, figures + names, TIED)
-    set_apart(bonds, terms.always)
-    tie(bonds, [*terms.always, *terms.keep_together], TIED_BY_CALLER)
+    if terms.never:
+        set_apart(bonds, terms.never)  # but a name or a figure that holds one goes with it
+    if figures or names:
+        end_with_capitals(bonds, names, words)
+        tie(bonds, figures + names, TIED)
+    if terms.always or terms.keep_together:
+        set_apart(bonds, terms.always)
+        tie(bonds, [*terms.always, *terms.keep_together], TIED_BY_CALLER)
 
-    phrases = _build(scored, bonds, terms, figures, names, options)
+    # Lone function words are half of a text and seldom wanted, so they are built only if they are.
+    phrases = _build(scored, bonds, terms, figures, names, options, least_weak=STRESSED_FROM)
+    if options.density or all(phrase.is_weak for phrase in phrases):
+        phrases = _build(scored, bonds, terms, figures, names, options)
     if len(scored.sentences) > 1:
         lists += find_listed_lines(scored)
     if negations or lists:
@@ -82,12 +92,14 @@ def _build(
     figures: Iterable[range],
     names: Iterable[range],
     options: Options,
+    *,
+    least_weak: float = 0.0,
 ) -> list[Phrase]:
     words, by_phrase = scored.words, options.selects_phrases
     required, in_figure, in_name = _indices(terms.always), _indices(figures), _indices(names)
     banned = _indices(terms.never)
-    special = required | in_figure | in_name | banned
     stops = _longer_phrases(words, bonds)
+    special = required.union(in_figure, in_name, banned, stops)
     phrases = []
     stop = 0
     for sentence in scored.sentences:
@@ -95,25 +107,22 @@ def _build(
             if first < stop:
                 continue
             word = words[first]
-            if first not in stops and first not in special:  # most words, so they go the short way
+            if first not in special:  # most words, so they go the short way
+                is_weak = by_phrase and word.key in FUNCTION_WORDS
+                if is_weak and word.probability < least_weak:
+                    continue
                 if word.selectable and not (by_phrase and word.key in FILLERS):
-                    is_weak = by_phrase and word.key in FUNCTION_WORDS
                     phrases.append(Phrase(first, first + 1, sentence, word.probability, is_weak))
                 continue
             stop = stops.get(first, first + 1)
             indices = range(first, stop)
             usable = [word for word in words[first:stop] if word.selectable]
             if usable and banned.isdisjoint(indices):
-                phrase = Phrase(
-                    first,
-                    stop,
-                    sentence,
-                    probability=max([word.probability for word in usable]),
-                    is_weak=by_phrase and FUNCTION_WORDS.issuperset([w.key for w in usable]),
-                    is_figure=not in_figure.isdisjoint(indices),
-                    is_name=not in_name.isdisjoint(indices),
-                    is_required=not required.isdisjoint(indices),
-                )
+                is_weak = by_phrase and FUNCTION_WORDS.issuperset(map(_KEY, usable))
+                phrase = Phrase(first, stop, sentence, max(map(_PROBABILITY, usable)), is_weak)
+                phrase.is_figure = not in_figure.isdisjoint(indices)
+                phrase.is_name = not in_name.isdisjoint(indices)
+                phrase.is_required = not required.isdisjoint(indices)
                 phrases.append(phrase)
     if least := options.threshold:
         return [phrase for phrase in phrases if phrase.probability >= least or phrase.is_required]

@@ -12,7 +12,7 @@ LAST_RESORT, ORDINARY, PREFERRED, REQUIRED = range(4)
 _FIGURE_BONUS, _NAME_BONUS = 0.25, 0.08
 _NEXT_CHOICE_WEIGHT = 0.8
 _LEAST_MERIT = 0.15
-_STRESSED_FROM = 0.6
+STRESSED_FROM = 0.6
 _LEAST_WORDS_AROUND_STRESS = 4
 
 
@@ -55,7 +55,7 @@ def is_worth_marking(phrase: Phrase) -> bool:
     """Function words are only where most readers would stress them, as "you" can be."""
     if phrase.is_weak:
         has_context = len(phrase.sentence) >= _LEAST_WORDS_AROUND_STRESS
-        return has_context and phrase.probability >= _STRESSED_FROM
+        return has_context and phrase.probability >= STRESSED_FROM
     return merit(phrase) >= _LEAST_MERIT
 
 
