@@ -5,7 +5,7 @@ const EXAMPLES = {
   Advert: "Free ice cream and live music in Central Park this Friday",
   Quote: "Small steps, taken daily, become long journeys.",
   Notice: "Please do not feed the ducks",
-  Slide: "This quarter\n• Revenue grew 40%\n• Support costs fell\n• We opened in Hong Kong",
+  Slide: "This quarter\n• Revenue grew 40%\n• We launched the mobile app\n• We opened in Hong Kong",
   Chat: "I can't believe we actually won! 🎉",
 };
 const [text, restore] = ["text", "restore"].map(byId);
