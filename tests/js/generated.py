@@ -11,8 +11,8 @@ _GAPS = [*[" "] * 24, "", "", ", ", ". ", "  ", "\n", "\n", "\n\n", "\r\n", "\n-
 _ODD = [*"\t\r\0\x0b\x1f\x85\xa0\xad\u200b\u200d\u2028\ufe0f\ufeff\u0301\u0323\u20e3ΣςßİıǅᎠ²½٣🔥𝐀𐐀"]
 _PHRASES = [text.split(" ") for text in TEXTS if text]
 # Python's Unicode tables are older than Node's, so new and changed characters are left out. So is
-# U+0345, a mark that the `regex` package takes for a letter in some patterns that ignore case.
-_LEFT_OUT = frozenset("\u0345\u0295\u10fc\ua7f2\ua7f3\ua7f4\uab69\U0001171e")
+# the mark U+0345, which the `regex` package sometimes takes for a letter. U+037A folds to it.
+_LEFT_OUT = frozenset("\u0345\u037a\u0295\u10fc\ua7f2\ua7f3\ua7f4\uab69\U0001171e")
 _ASSIGNED = [
     character
     for character in map(chr, range(sys.maxunicode))
