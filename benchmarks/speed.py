@@ -165,8 +165,9 @@ def lengths(texts: Iterator[str], rounds: int) -> None:
     rows = {
         "Prose (55 is ten words)": [milliseconds(prose[:size]) for size in sizes],
         f"The slowest pattern: `{slowest!a}` repeated": awkward[slowest],
-        f"The one whose time grows most: `{steepest!a}` repeated": awkward[steepest],
     }
+    if steepest != slowest:
+        rows[f"The one whose time grows most: `{steepest!a}` repeated"] = awkward[steepest]
     table(
         ("ms, by characters", *(f"{size:,}" for size in sizes)),
         *((name, *(f"{value:.1f}" for value in values)) for name, values in rows.items()),
