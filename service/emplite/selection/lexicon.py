@@ -16,7 +16,6 @@ def _words(*classes: str, endings: str = "") -> frozenset[str]:
 
 _CONTRACTIONS = "'s 're 've 'll 'm 'd"
 
-ARTICLES = _words("articles")
 AUXILIARIES = _words("auxiliaries")
 DETERMINERS = _words("articles", "determiners")
 CONNECTIVES = _words("articles", "prepositions", "conjunctions")
