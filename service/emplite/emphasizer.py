@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
-from typing import Unpack
+from typing import Any
 
 from emplite.documents import (
     DocumentLimits,
@@ -15,7 +15,6 @@ from emplite.documents import (
 )
 from emplite.errors import InputError
 from emplite.formats.render import format_warnings, render
-from emplite.keywords import FileOptions, TextOptions, parse_keywords
 from emplite.model.bundle import load_bundle
 from emplite.model.scored import ScoredText
 from emplite.model.scorer import Measurement, Scorer
@@ -24,7 +23,8 @@ from emplite.options import (
     Options,
     Query,
     make_query,
-    text_query,
+    parse_options,
+    text_queries,
 )
 from emplite.results import Result, Span, TopWord, Word
 from emplite.selection import select
@@ -57,39 +57,39 @@ class Emphasizer:
         text: str | None = None,
         *,
         words: Sequence[str] | None = None,
-        **options: Unpack[TextOptions],
+        **options: Any,
     ) -> Result:
         """Score a text, and select what to emphasise.
 
         Args:
             text: The text. Give either this or `words`.
             words: The text, already split. Each item gets exactly one entry in the result.
-            **options: What to select and how to mark it up; see `TextOptions`.
+            **options: What to select and how to mark it up; see `Options`.
 
         Raises:
             InputError: The text or an option is wrong.
         """
-        checked = parse_keywords(options)
+        checked = parse_options(options)
         return self.run([make_query(text, words, checked, self.max_text_chars)])[0]
 
-    def emphasize_batch(
-        self, texts: Iterable[str], **options: Unpack[TextOptions]
-    ) -> list[Result | InputError]:
+    def emphasize_batch(self, texts: Iterable[str], **options: Any) -> list[Result | InputError]:
         """Score many texts, faster than one by one. A bad one's error is returned in its place.
 
         Args:
             texts: Any number of texts.
-            **options: The same for every text; see `TextOptions`.
+            **options: The same for every text; see `Options`.
 
         Raises:
             InputError: An option is wrong.
         """
         if isinstance(texts, str | bytes) or not isinstance(texts, Iterable):
             raise InputError("`texts` must be a list of strings")
-        shared = parse_keywords(options)
+        shared = parse_options(options)
         remaining = iter(texts)
         results: list[Result | InputError] = []
-        while checked := self.check_batch(islice(remaining, _TEXTS_AT_ONCE), shared):
+        while checked := text_queries(
+            islice(remaining, _TEXTS_AT_ONCE), shared, self.max_text_chars
+        ):
             scored = iter(self.run([item for item in checked if isinstance(item, Query)]))
             results += [next(scored) if isinstance(item, Query) else item for item in checked]
         return results
@@ -100,15 +100,15 @@ class Emphasizer:
         *,
         type: DocumentType,
         limits: DocumentLimits | None = None,
-        **options: Unpack[FileOptions],
+        **options: Any,
     ) -> MarkedDocument:
         """Add emphasis to a whole file, and change nothing else in it.
 
         Args:
             content: The file's bytes.
-            type: `srt`, `vtt`, `ass`, `whisper`, `pptx`, `markdown`, `html` or `csv`.
+            type: What kind of file it is, such as `srt`, `pptx` or `markdown`.
             limits: How large the file may be.
-            **options: What to select and how to mark it; see `FileOptions`.
+            **options: What to select and how to mark it; see `DocumentOptions`.
 
         Raises:
             InputError: An option is wrong, or the file is damaged or too large.
@@ -118,24 +118,18 @@ class Emphasizer:
 
     def check_batch(self, texts: Iterable[object], options: Options) -> list[Query | InputError]:
         """Internal: each text as a query, or what is wrong with it."""
-        checked: list[Query | InputError] = []
-        for text in texts:
-            try:
-                checked.append(text_query(text, options, self.max_text_chars))
-            except InputError as error:
-                checked.append(error)
-        return checked
+        return text_queries(texts, options, self.max_text_chars)
 
     def run(
         self, queries: Sequence[Query], observe: Callable[[Measurement], None] | None = None
     ) -> list[Result]:
-        """Internal: answer checked queries, each with its own options, sharing model runs."""
+        """Answer checked queries together, each with its own options, as a server does."""
         texts = [query.text if query.items is None else query.items for query in queries]
         return list(map(self._result, queries, self.scorer.score(texts, observe=observe)))
 
     def _result(self, query: Query, scored: ScoredText) -> Result:
         text, options = query.text, query.options
-        best_first, marks = select(scored, options)
+        best_first, marks, warnings = select(scored, options)
         selected, at = set(best_first), offset_table(text, options.offsets)
         words = [
             Word(text[w.start : w.end], at[w.start], at[w.end], w.tag, w.probability, i in selected)
@@ -146,10 +140,17 @@ class Emphasizer:
             words=words,
             top=[TopWord(i, words[i].text, words[i].probability) for i in best_first],
             spans=[
-                Span(text[m.start : m.end], at[m.start], at[m.end], m.probability, m.level)
+                Span(
+                    text[m.start : m.end], at[m.start], at[m.end], m.probability, m.level, m.reason
+                )
                 for m in marks
             ],
-            warnings=[*scored.warnings, *format_warnings(text, options), *query.warnings],
+            warnings=[
+                *scored.warnings,
+                *warnings,
+                *format_warnings(text, options),
+                *query.warnings,
+            ],
             model=self.bundle.manifest.name,
             formatted=render(text, marks, options),
         )

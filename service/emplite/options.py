@@ -1,6 +1,7 @@
 """Check a caller's text and options, alike for the library, the command line and HTTP."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from numbers import Real
 from typing import Annotated, Literal, NamedTuple, Self
 
@@ -14,9 +15,10 @@ MAX_TERMS = 1000
 MAX_TERM_CHARS = 200
 _MAX_MARKER_CHARS = 200
 _MAX_NAME_CHARS = 32
+_TAG = re.compile(r"</?[A-Za-z][^<>]*>")
 
 Format = Literal["markdown", "html", "ssml", "ssml_document", "whatsapp", "slack"]
-Escape = Literal["html", "xml"]
+Escape = Literal["html", "xml", "none"]
 Unit = Literal["word", "phrase"]
 Kind = Literal["figures", "names"]
 OffsetUnit = Literal["codepoint", "utf16", "utf8"]
@@ -48,7 +50,9 @@ _RULES = {
 }
 
 
-class Options(BaseModel):
+class SelectionOptions(BaseModel):
+    """What to select. No option changes a word's probability."""
+
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     unit: Unit | None = Field(
@@ -76,23 +80,11 @@ class Options(BaseModel):
     prefer: Annotated[tuple[Kind, ...], Field(max_length=MAX_TERMS, fail_fast=True)] = Field(
         default=(), description="Kinds of phrase that go before the others."
     )
-    format: Format | None = Field(default=None, description="Add `formatted` in this markup.")
-    markers: tuple[_Marker, _Marker] | None = Field(
-        default=None, description="In place of `format`: your own opening and closing marker."
-    )
-    escape: Escape | None = Field(
-        default=None, description="With `markers`: escape the text around and between them."
-    )
-    offsets: OffsetUnit = Field(default="codepoint", description="The unit of `start` and `end`.")
 
     @model_validator(mode="after")
-    def _options_agree(self) -> Self:
-        if self.format and self.markers:
-            raise ValueError("give `format` or `markers`, not both")
+    def _one_amount(self) -> Self:
         if self.top_m and self.density:
             raise ValueError("give `top_m` or `density`, not both")
-        if self.escape and not self.markers:
-            raise ValueError("`escape` goes with `markers`; a `format` escapes by itself")
         return self
 
     @property
@@ -100,6 +92,34 @@ class Options(BaseModel):
         if self.unit is None:
             return self.top_m is None and self.threshold is None
         return self.unit == "phrase"
+
+
+class Options(SelectionOptions):
+    """What to select in a text, and how to mark it up."""
+
+    format: Format | None = Field(default=None, description="Add `formatted` in this markup.")
+    markers: tuple[_Marker, _Marker] | None = Field(
+        default=None, description="In place of `format`: your own opening and closing marker."
+    )
+    escape: Escape | None = Field(
+        default=None,
+        description="With `markers`: how to escape the text. Default: `xml` if the markers are "
+        "tags, else `none`.",
+    )
+    offsets: OffsetUnit = Field(default="codepoint", description="The unit of `start` and `end`.")
+
+    @model_validator(mode="after")
+    def _options_agree(self) -> Self:
+        if self.format and self.markers:
+            raise ValueError("give `format` or `markers`, not both")
+        if self.escape and not self.markers:
+            raise ValueError("`escape` goes with `markers`; a `format` escapes by itself")
+        return self
+
+    @property
+    def escaping(self) -> Escape:
+        """`escape`, or its default."""
+        return self.escape or ("xml" if _TAG.search("".join(self.markers or ())) else "none")
 
 
 class Query(NamedTuple):
@@ -163,6 +183,19 @@ def text_query(text: object, options: Options, max_chars: int) -> Query:
                 "was an emoji cut in half?"
             ) from None
     return Query(text, None, options)
+
+
+def text_queries(
+    texts: Iterable[object], options: Options, max_chars: int
+) -> list[Query | InputError]:
+    """Each text as a query, or what is wrong with it."""
+    checked: list[Query | InputError] = []
+    for text in texts:
+        try:
+            checked.append(text_query(text, options, max_chars))
+        except InputError as error:
+            checked.append(error)
+    return checked
 
 
 def field_name(name: str) -> str:

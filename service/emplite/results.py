@@ -1,9 +1,11 @@
 """What scoring returns. The fields are those of the HTTP response."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import orjson
+
+Reason = Literal["model", "always", "preferred", "negation", "list"]
 
 # No slots: orjson writes a dataclass several times faster from its __dict__.
 
@@ -21,7 +23,7 @@ class Word:
     pos: str | None
     """Its Penn Treebank tag. A blank item of `words` has none."""
     probability: float
-    """An estimate of the share of readers who would emphasise it. No option changes it."""
+    """How likely it is to be emphasised. No option changes it."""
     selected: bool
     """Whether it is emphasised."""
 
@@ -48,10 +50,13 @@ class Span:
     """Where it starts, in the unit that `offsets` names."""
     end: int
     """Where it ends, exclusive."""
-    probability: float = 0.0
+    probability: float
     """Its best word's probability."""
-    level: int = 1
+    level: int
     """How strongly to emphasise it, from 1 to 3, where 3 is the strongest."""
+    reason: Reason
+    """Why: the `model` chose it, it is in `always`, it is `preferred`, it is a `negation` that came
+    with what it negates, or it came with another item of a `list`."""
 
 
 @dataclass

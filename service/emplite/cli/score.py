@@ -7,16 +7,15 @@ from argparse import Namespace
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
-from typing import get_args
 
 import orjson
 from tqdm import tqdm
 
-from emplite.cli.selection_flags import Commands, add_selection_flags, selection_options
+from emplite.cli.flags import Commands, add_flags, add_selection_flags, given_values
 from emplite.emphasizer import Emphasizer
 from emplite.errors import InputError
 from emplite.formats.terminal import heat_map
-from emplite.options import MAX_TEXT_CHARS, Escape, Format, parse_options
+from emplite.options import MAX_TEXT_CHARS, Options, parse_options
 from emplite.results import Result
 from emplite.text.decoding import codec_for
 from emplite.text.lines import read_line_blocks
@@ -39,14 +38,13 @@ def add_command(commands: Commands) -> None:
     source = parser.add_mutually_exclusive_group()
     source.add_argument("text", nargs="?", metavar="TEXT", help="default: read standard input")
     source.add_argument("--file", type=Path, metavar="PATH", help="one text on each line")
-    markup = parser.add_mutually_exclusive_group()
-    markup.add_argument("--format", choices=get_args(Format), help="write this markup")
-    markup.add_argument(
-        "--markers", nargs=2, metavar=("OPEN", "CLOSE"), help="put these around each span"
+    add_flags(
+        parser.add_mutually_exclusive_group(),
+        Options,
+        ["format", "markers"],
+        markers=("OPEN", "CLOSE"),
     )
-    parser.add_argument(
-        "--escape", choices=get_args(Escape), help="with --markers: escape the text for this"
-    )
+    add_flags(parser, Options, ["escape"])
     parser.add_argument("--json", action="store_true", help="write full results as JSON Lines")
     parser.add_argument("--encoding", help="of input with no byte order mark (default UTF-8)")
     add_selection_flags(parser)
@@ -57,8 +55,7 @@ def score(arguments: Namespace) -> int:
     if sys.stdout is None:
         raise InputError("standard output is closed")
     coloured = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-    options = selection_options(arguments)
-    options |= {name: getattr(arguments, name) for name in ("format", "markers", "escape")}
+    options = given_values(arguments, Options)
     has_markup = arguments.format or arguments.markers
     if not (has_markup or arguments.json or coloured):
         options["format"], has_markup = "markdown", True

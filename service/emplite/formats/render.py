@@ -35,7 +35,7 @@ _UNESCAPED_PLACEHOLDER = "A placeholder holds Markdown syntax: fill it in before
 def render(text: str, marks: Sequence[Mark], options: Options) -> str | None:
     """The text with its marks in the format or the markers of `options`, if they ask for any."""
     if markers := options.markers:
-        escape = {None: _unchanged, "html": _escape_html, "xml": _escape_xml}[options.escape]
+        escape = {"none": _unchanged, "html": _escape_html, "xml": _escape_xml}[options.escaping]
         return _wrap(text, marks, escape, lambda _: markers)
     if options.format is None:
         return None
@@ -55,7 +55,7 @@ def render(text: str, marks: Sequence[Mark], options: Options) -> str | None:
 
 def format_warnings(text: str, options: Options) -> list[Notice]:
     """Say so where a reader of the markup would not get the text back."""
-    if not (name := options.format or options.escape):
+    if (name := options.format or options.escaping) == "none":
         return []
     pattern, message = _LOSSES[name]
     if pattern.search(text):

@@ -5,6 +5,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from emplite.model.scored import ScoredText, ScoredWord
+from emplite.results import Reason
 from emplite.selection.phrase import Phrase
 from emplite.text.folding import fold
 
@@ -17,6 +18,7 @@ class Mark(NamedTuple):
     start: int
     end: int
     probability: float
+    reason: Reason = "model"
 
     @property
     def level(self) -> int:
