@@ -16,9 +16,11 @@ from emplite.model.features import Featurizer, network_inputs
 from emplite.model.runtime import Runtime
 from emplite.model.tagger import Tagger, unpack_tagger
 
-FORMAT_VERSION = 1
-MANIFEST_FILE, MODEL_FILE, TAGGER_FILE = "manifest.json", "model.onnx", "tagger.json.xz"
+FORMAT_VERSION = 2
+# The tagger is gzip, but a web server would unpack a file named .gz, and so change its hash.
+MANIFEST_FILE, MODEL_FILE, TAGGER_FILE = "manifest.json", "model.onnx", "tagger.bin"
 
+_TAGGER_FILES = {1: "tagger.json.xz", FORMAT_VERSION: TAGGER_FILE}
 _TRIAL_TOKENS = ("The", "BIG", "sale", "of", "the", "year", "is", "on", "!")
 
 
@@ -32,6 +34,10 @@ class Manifest(_Versioned):
     """The sha256 of each file that scoring loads."""
     scores: dict[str, float] = {}
     training: dict[str, Any] = {}
+
+    @property
+    def tagger_file(self) -> str:
+        return _TAGGER_FILES[self.format_version]
 
 
 @dataclass(frozen=True)
@@ -57,7 +63,8 @@ def default_folder() -> Path:
 def load_bundle(folder: str | os.PathLike[str] | None = None) -> Bundle:
     path = default_folder() if folder is None else Path(folder)
     manifest = read_manifest(path)
-    model, tagger = (_read_checked(path, name, manifest) for name in (MODEL_FILE, TAGGER_FILE))
+    model = _read_checked(path, MODEL_FILE, manifest)
+    tagger = _read_checked(path, manifest.tagger_file, manifest)
     try:
         fast_tagger = Tagger(unpack_tagger(tagger))  # first, so that its scratch memory is reused
         runtime = Runtime(model)
@@ -102,9 +109,9 @@ def read_manifest(folder: Path) -> Manifest:
     content = _read(path).removeprefix(b"\xef\xbb\xbf")
     try:
         version = _Versioned.model_validate_json(content).format_version
-        if version != FORMAT_VERSION:
+        if version not in _TAGGER_FILES:
             raise BundleError(
-                f"{path} has format version {version}, and this release reads only "
+                f"{path} has format version {version}, and this release reads up to "
                 f"{FORMAT_VERSION}; upgrade emplite"
             )
         return Manifest.model_validate_json(content)

@@ -1,5 +1,6 @@
 """Part-of-speech tags from NLTK's averaged perceptron."""
 
+import gzip
 import lzma
 import re
 import struct
@@ -18,6 +19,7 @@ _TEMPLATES = (
     "i word", "i-1 word", "i-1 suffix", "i-2 word", "i+1 word", "i+1 suffix", "i+2 word",
 )  # fmt: skip
 _TEMPLATE = re.compile("|".join(map(re.escape, _TEMPLATES)))
+_XZ_SIGNATURE = b"\xfd7zXZ"
 _BITS = 16
 _MIDDLE = 1 << _BITS - 1
 _MAX_WEIGHT = (_MIDDLE - 1) // len(_TEMPLATES)
@@ -26,12 +28,14 @@ _MAX_WEIGHT = (_MIDDLE - 1) // len(_TEMPLATES)
 def pack_tagger(tagger: PerceptronTagger) -> bytes:
     weights, known_words, tags = tagger.encode_json_obj()
     content = orjson.dumps([weights, known_words, sorted(tags)], option=orjson.OPT_SORT_KEYS)
-    return lzma.compress(content, preset=4 | lzma.PRESET_EXTREME)
+    return gzip.compress(content, mtime=0)
 
 
 def unpack_tagger(packed: bytes) -> PerceptronTagger:
+    """The tagger of a bundle of any format: the first used xz."""
+    decompress = lzma.decompress if packed.startswith(_XZ_SIGNATURE) else gzip.decompress
     # NLTK's own loader refuses folders outside its data path, and hard-linked files.
-    return PerceptronTagger.decode_json_obj(orjson.loads(lzma.decompress(packed)))
+    return PerceptronTagger.decode_json_obj(orjson.loads(decompress(packed)))
 
 
 class Tagger:
