@@ -3,7 +3,6 @@
 import re
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
 
@@ -11,20 +10,20 @@ from emplite.documents.document import Document
 from emplite.documents.errors import line_at, malformed, too_large
 from emplite.documents.limits import DocumentLimits
 from emplite.documents.markup.html import HtmlFragment
-from emplite.documents.markup.markdown_inline import MarkdownText
 from emplite.documents.options import DocumentOptions
+from emplite.documents.plain_text import ShortText
 from emplite.documents.segment import Segment, Span
 from emplite.documents.splicer import Splicer
 from emplite.documents.steps import run_to_end
 from emplite.documents.text_document import TextDocument
 from emplite.errors import InputError
-from emplite.formats.render import render
-from emplite.selection import Mark
+from emplite.options import field_name
 
 _DELIMITERS = ",;\t|"
 _HEADER_ROWS, _HEADER_CHARS = 30, 50_000
 _MAX_COLUMNS = 20_000
-_NOT_PROSE = re.compile(r"\s*(?:=|[-+@]\s*[\w.]+\(|<speak\b)")  # a formula, or finished SSML
+_NAMES_SHOWN = 30
+_NOT_PROSE = re.compile(r"\s*(?:\Z|=|[-+@]\s*[\w.]+\(|<speak\b)")  # a formula, or finished SSML
 _FORMULA_START = re.compile(r" *[-=+@\t\r]")
 
 
@@ -39,9 +38,16 @@ class Cell(NamedTuple):
 class Header(NamedTuple):
     delimiter: str
     """Empty in a file of one column."""
-    columns: list[int]
-    """The indices of the wanted columns."""
-    end: int
+    cells: list[Cell]
+    row: int
+    """Its number, as a spreadsheet shows it."""
+
+    def names(self) -> list[str]:
+        return [name for cell in self.cells if (name := " ".join(cell.value.split()))]
+
+    def columns(self, names: Sequence[str]) -> list[int]:
+        wanted = set(map(_plain_name, names))
+        return [i for i, cell in enumerate(self.cells) if _plain_name(cell.value) in wanted]
 
 
 def read_rows(source: str, delimiter: str, position: int = 0) -> Iterator[list[Cell]]:
@@ -70,92 +76,94 @@ def read_rows(source: str, delimiter: str, position: int = 0) -> Iterator[list[C
             row = []
 
 
-def find_header(source: str, names: Sequence[str]) -> Header:
-    """The widest of the first rows that has all the names, with whichever delimiter makes it so."""
-    wanted = set(map(_plain_name, names))
-    best, width = None, 0
+def find_header(source: str, names: Sequence[str] = ()) -> Header:
+    """The first row that has the names, and as many filled cells as most rows below it.
+
+    A row with fewer is a title. The delimiter is the one that makes the header widest.
+    """
+    wanted, found = set(map(_plain_name, names)), []
     for delimiter in ("", *_DELIMITERS):
+        rows: list[list[Cell]] = []
         with suppress(InputError):  # the wrong delimiter can put quotes out of step
-            for row in islice(read_rows(source[:_HEADER_CHARS], delimiter), _HEADER_ROWS):
-                found = [_plain_name(cell.value) for cell in row]
-                if wanted.issubset(found) and len(row) > width:
-                    columns = [index for index, name in enumerate(found) if name in wanted]
-                    best, width = Header(delimiter, columns, row[-1].end), len(row)
-    if not best:
-        raise InputError(f"`column`: none of the first {_HEADER_ROWS} rows has such a header")
-    return best
+            rows += islice(read_rows(source[:_HEADER_CHARS], delimiter), 2 * _HEADER_ROWS)
+        filled = [sum(bool(cell.value.strip()) for cell in row) for row in rows]
+        for index, row in enumerate(rows[:_HEADER_ROWS]):
+            below = sorted(filter(None, filled[index + 1 :])) or [1]
+            if filled[index] >= below[(len(below) - 1) // 2]:
+                found.append(Header(delimiter, row, index + 1))
+    return _best(found, wanted)
+
+
+def _best(found: list[Header], wanted: set[str]) -> Header:
+    named = [h for h in found if wanted <= {_plain_name(cell.value) for cell in h.cells}]
+    if not found:
+        raise malformed("the file has no header")
+    if not named:
+        headers = list(map(field_name, _best(found, set()).names()))
+        listed = ", ".join(headers[:_NAMES_SHOWN]) + (", …" if headers[_NAMES_SHOWN:] else "")
+        raise InputError(f"`column`: the file has no such header; its headers are {listed}")
+    return max(named, key=lambda header: len(header.cells))
 
 
 def _plain_name(name: str) -> str:
     return " ".join(name[:1000].split()).casefold()
 
 
-@dataclass
-class _Entry:
-    """A cell on its way through the model."""
-
-    cell: Cell
-    document: TextDocument
-    marks: list[Mark] = field(default_factory=list)
-    """For SSML, which is written as a whole."""
-
-
 class Csv(Document):
+    """A segment's `origin` is its cell, and the document that the cell is."""
+
     holds = "separate texts"
 
     def __init__(self, source: str, options: DocumentOptions, limits: DocumentLimits) -> None:
-        if options.format in ("whatsapp", "slack"):
-            options = options.model_copy(update={"format": None, "markers": ("*", "*")})
         super().__init__(options, limits)
         self._splicer = Splicer(source, limits)
         self._header = find_header(source, options.column)
-        self._is_ssml = options.format in ("ssml", "ssml_document")
-        self._entry: _Entry | None = None
+        self._unwritten: tuple[Cell, TextDocument] | None = None
 
     def read(self) -> Iterator[Segment | None]:
-        source, (delimiter, columns, header_end) = self._splicer.source, self._header
-        reader = HtmlFragment if self.options.format == "html" else MarkdownText
-        for row in islice(read_rows(source, delimiter, header_end), 1, None):
+        source, header = self._splicer.source, self._header
+        reader = HtmlFragment if self.options.format == "html" else ShortText
+        columns = {i: header.cells[i].value.strip() for i in header.columns(self.options.column)}
+        rows = islice(read_rows(source, header.delimiter, header.cells[-1].end), 1, None)
+        for number, row in enumerate(rows, header.row + 1):
             self.progress = row[-1].end / len(source)
-            for cell in (row[index] for index in columns if index < len(row)):
-                if cell.value.strip() and not _NOT_PROSE.match(cell.value):
-                    entry = _Entry(cell, reader(cell.value, self.options, self.limits))
-                    for segment in entry.document.read():
+            for index, name in columns.items():
+                if index < len(row) and not _NOT_PROSE.match(row[index].value):
+                    origin = row[index], reader(row[index].value, self.options, self.limits)
+                    for segment in origin[1].read():
                         if segment:
-                            segment.origin = entry
+                            segment.origin, segment.place = origin, f"row {number}, {name}"
                         yield segment
             yield None
 
-    def mark(self, segment: Segment, spans: Sequence[Span]) -> None:
-        entry: _Entry = segment.origin
-        if entry is not self._entry:
-            self._write_entry()
-            self._entry = entry
-        if self._is_ssml:
-            for span in self.accepted(segment, spans):
-                entry.marks += [
-                    Mark(*place[:2], span.probability) for place in segment.places(span)
-                ]
-            return
+    def accepts(self, segment: Segment, span: Span) -> bool:
+        cell, document = segment.origin
         if self.options.markers and _FORMULA_START.match(self.options.markers[0]):
-            indent = len(entry.cell.value) - len(entry.cell.value.lstrip())
-            spans = [span for span in spans if segment.starts[span.start] > indent]
-        entry.document.mark(segment, spans)
+            indent = len(cell.value) - len(cell.value.lstrip())
+            if segment.starts[span.start] <= indent:
+                return False
+        return bool(document.accepts(segment, span))
+
+    def accepted(self, segment: Segment, spans: Sequence[Span]) -> list[Span]:
+        document: TextDocument = segment.origin[1]
+        return document.accepted(segment, [span for span in spans if self.accepts(segment, span)])
+
+    def mark(self, segment: Segment, spans: Sequence[Span]) -> None:
+        if segment.origin is not self._unwritten:
+            self._write_cell()
+            self._unwritten = segment.origin
+        segment.origin[1].mark(segment, spans)
 
     def write(self) -> Generator[None, None, bytes]:
-        self._write_entry()
+        self._write_cell()
         yield
         return self._splicer.finish()
 
-    def _write_entry(self) -> None:
-        if not self._entry:
+    def _write_cell(self) -> None:
+        if not self._unwritten:
             return
-        cell, document, marks = self._entry.cell, self._entry.document, self._entry.marks
-        if self._is_ssml:
-            value = str(render(cell.value, marks, self.options))
-        else:
-            value = run_to_end(document.write()).decode()
-        self.marked += document.marked + len(marks)
+        cell, document = self._unwritten
+        value = run_to_end(document.write()).decode()
         for warning in document.warnings:
             self.warn(warning.code, warning.message)
         special = f'{self._header.delimiter or _DELIMITERS}"\r\n'

@@ -24,7 +24,8 @@ class Document(ABC):
         self.progress = 0.0
         """The share of the file that has been read."""
         self.marked = 0
-        """How many spans have been marked."""
+        self.content_type = ""
+        """Of an Office file's main part. It tells a show or a template from a plain deck."""
         self.warnings: list[Notice] = []
 
     @abstractmethod
@@ -33,7 +34,7 @@ class Document(ABC):
 
     @abstractmethod
     def mark(self, segment: Segment, spans: Sequence[Span]) -> None:
-        """Take a segment's spans. Every segment comes back once, in the order that it was read."""
+        """Mark exactly these spans. Every segment comes back once, in the order that it was read."""
 
     @abstractmethod
     def write(self) -> Generator[None, None, bytes]:
@@ -50,6 +51,10 @@ class Document(ABC):
             if (not kept or kept[-1].end <= span.start) and self.accepts(segment, span):
                 kept.append(span)
         return kept
+
+    def place(self, segment: Segment, span: Span) -> str:
+        """Where a person would look for the span."""
+        return segment.place
 
     def warn(self, code: str, message: str) -> None:
         if all(warning.code != code for warning in self.warnings):

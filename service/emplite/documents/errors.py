@@ -11,7 +11,7 @@ def too_large(message: str) -> InputError:
     return InputError(message, "document_too_large")
 
 
-def line_at(text: str, position: int) -> int:
+def line_at(text: str, position: int, start: int = 0) -> int:
     """The number of the line that holds `position`, whichever line ends the text has."""
-    feeds, returns, both = (text.count(end, 0, position) for end in ("\n", "\r", "\r\n"))
+    feeds, returns, both = (text.count(end, start, position) for end in ("\n", "\r", "\r\n"))
     return 1 + feeds + returns - both

@@ -1,16 +1,23 @@
 """Mark one document from start to end, in steps short enough to give other work a turn."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from importlib import import_module
 
-from emplite.documents.catalog import DOCUMENT_TYPES, DocumentType, check_bytes
+from emplite.documents.catalog import (
+    DOCUMENT_TYPES,
+    DocumentType,
+    check_bytes,
+    extension_and_media_type,
+)
+from emplite.documents.changes import Approved, Change, ChangeLog, apply_list
 from emplite.documents.document import Document
-from emplite.documents.emphasis import emphasize, find_groups
+from emplite.documents.emphasis import find_groups, scored_passages
 from emplite.documents.encoding import UTF_8, read_text
 from emplite.documents.limits import DocumentLimits
-from emplite.documents.options import DocumentOptions
+from emplite.documents.options import DocumentOptions, parse_document_options
+from emplite.documents.restraint import worth_marking
 from emplite.documents.steps import relay
 from emplite.errors import InputError
 from emplite.model.scorer import Scorer
@@ -26,25 +33,52 @@ class MarkedDocument:
     content: bytes = field(repr=False)
     """The file, in the encoding that it came in. Captions made from a transcript are UTF-8."""
     type: DocumentType
-    """Its type: the input's, or that of the captions that a transcript became."""
+    """Its type: the input's, or that of the captions that it became."""
     media_type: str
     """What to send as its Content-Type."""
     marks: int
     """How many spans were emphasised."""
     warnings: list[Notice]
     """What the caller should know, such as that nothing was marked."""
+    extension: str
+    """What its name should end in, such as `.ppsx` for a slide show."""
+    changes: list[Change] = field(repr=False)
+    """The marks, in the order of the file."""
 
 
 def mark_document(
-    content: bytes, options: DocumentOptions, scorer: Scorer, limits: DocumentLimits | None = None
+    content: bytes,
+    options: DocumentOptions,
+    scorer: Scorer,
+    limits: DocumentLimits | None = None,
+    *,
+    list_changes: bool = True,
+    approved: Iterable[Approved] | None = None,
 ) -> Generator[float, None, MarkedDocument]:
-    """Yield the share that is done after every short step, and return the marked file."""
-    steps = _steps(content, options, scorer, limits or DocumentLimits())
+    """Yield the share that is done after every short step, and return the marked file.
+
+    With `approved`, exactly those marks are made.
+    """
+    steps = _steps(content, options, scorer, limits or DocumentLimits(), list_changes, approved)
     return relay(steps, float, every=_STEP_SECONDS)
 
 
+def csv_headers(content: bytes, encoding: str | None = None) -> list[str]:
+    """The names that `column` can take for this file."""
+    from emplite.documents.csv import find_header
+
+    check_bytes(content, "csv")
+    options = parse_document_options({"type": "text", "encoding": encoding})
+    return find_header(read_text(content, options)[0]).names()
+
+
 def _steps(
-    content: bytes, options: DocumentOptions, scorer: Scorer, limits: DocumentLimits
+    content: bytes,
+    options: DocumentOptions,
+    scorer: Scorer,
+    limits: DocumentLimits,
+    list_changes: bool,
+    approved: Iterable[Approved] | None,
 ) -> Generator[float, None, MarkedDocument]:
     if not isinstance(content, bytes):
         raise InputError("a document must be given as bytes")
@@ -53,7 +87,7 @@ def _steps(
     kind, done = options.type, 0.0
     warnings: list[Notice] = []
     source: bytes | str
-    if kind == "pptx":
+    if DOCUMENT_TYPES[kind].is_package:
         source, encoding = content, None
     elif kind == "whisper":
         kind, encoding, done = options.to or "srt", UTF_8, 0.5
@@ -64,13 +98,41 @@ def _steps(
     reader = getattr(import_module(f"{__package__}.{module}"), name)
     document: Document = reader(source, options, limits)
     del source  # the document may replace it, and both can be large
-    marked = yield from relay(emphasize(document, scorer), lambda share: done + share * (1 - done))
+    log = ChangeLog(document, list_changes=list_changes)
+    steps = (
+        _propose(document, scorer, log) if approved is None else apply_list(document, approved, log)
+    )
+    for share in steps:
+        yield done + share * (1 - done)
+    marked = yield from relay(document.write(), lambda _: 1.0)
     warnings += document.warnings
-    count, media_type = document.marked, DOCUMENT_TYPES[kind].media_type
-    del document
+    extension, media_type = extension_and_media_type(kind, document.content_type)
+    marks, changes = log.marks, log.changes
+    del document, log
     if encoding:
         marked, media_type = encoding.write(marked), f"{media_type}; charset={encoding.label}"
-    return MarkedDocument(marked, kind, media_type, count, warnings)
+    return MarkedDocument(marked, kind, media_type, marks, warnings, extension, changes)
+
+
+def _propose(document: Document, scorer: Scorer, log: ChangeLog) -> Iterator[float]:
+    """Hand the document the spans that the model proposes, and that it can mark."""
+    has_prose = has_spans = False
+    for passage in scored_passages(document, scorer):
+        for offset, segment, spans, required in passage.shares() if passage else ():
+            has_prose, has_spans = has_prose or bool(segment.text.strip()), has_spans or bool(spans)
+            if document.holds == "paragraphs":
+                spans = worth_marking(spans, segment.text, is_part=passage.is_part)
+            spans = sorted(spans + required, key=lambda span: span.start)
+            log.mark(passage, offset, segment, document.accepted(segment, spans))
+            yield document.progress
+        yield document.progress
+    if not log.proposed:
+        cause = "the file has its emphasis already, or no prose that needs any"
+        if not has_prose:
+            cause = "the file has no prose"
+        elif not has_spans and document.options.threshold is not None:
+            cause = f"no word reached the threshold of {document.options.threshold:g}"
+        document.warn("nothing_marked", f"Nothing was marked: {cause}.")
 
 
 def _captions(

@@ -1,26 +1,34 @@
 """How large a document may be, and how much memory it may then take."""
 
+from typing import Annotated
+
 from pydantic import BaseModel, Field
 
-from emplite.documents.catalog import DocumentType
+from emplite.documents.catalog import DOCUMENT_TYPES, DocumentType
 from emplite.documents.errors import too_large
 
 _MIB = 1 << 20
+_TEXT_BYTES_PER_CHANGE, _LEAST_CHANGES = 50, 10_000
+_MEMORY_PER_CHANGE = 1500  # with its copy in an answer
+
+_Size = Annotated[int, Field(ge=1, description="largest document")]
+_TextSize = Annotated[
+    int, Field(ge=1, description="largest document in a text format, or part of an Office file")
+]
+_UnpackedSize = Annotated[int, Field(ge=1, description="largest Office file when unpacked")]
 
 
 class DocumentLimits(BaseModel):
-    max_document_bytes: int = Field(default=32 * _MIB, ge=1, description="largest document")
-    max_document_text_bytes: int = Field(
-        default=6 * _MIB, ge=1, description="largest document in a text format, or part of a deck"
-    )
-    max_unpacked_bytes: int = Field(
-        default=256 * _MIB, ge=1, description="largest size of a deck when unpacked"
-    )
-    max_xml_depth: int = Field(default=100, ge=1, description="deepest nesting of a deck's XML")
+    """The defaults are those of the library and the command line, for one's own files."""
+
+    max_document_bytes: _Size = 2048 * _MIB
+    max_document_text_bytes: _TextSize = 256 * _MIB
+    max_unpacked_bytes: _UnpackedSize = 4096 * _MIB
+    max_xml_depth: int = Field(default=100, ge=1, description="deepest XML in an Office file")
 
     def max_bytes(self, type: DocumentType) -> int:
         """The size of the largest file of this type."""
-        if type == "pptx":
+        if DOCUMENT_TYPES[type].is_package:
             return self.max_document_bytes
         return min(self.max_document_bytes, self.max_document_text_bytes)
 
@@ -38,11 +46,32 @@ class DocumentLimits(BaseModel):
                 "bytes (max_document_text_bytes)"
             )
 
+    def check_changes(self, count: int) -> None:
+        """A listed mark takes far more memory than its words."""
+        if count > (limit := self.max_changes()):
+            raise too_large(
+                f"the list is over the limit of {limit:,} marks (max_document_text_bytes)"
+            )
 
-def peak_memory(type: DocumentType, size: int) -> int:
-    """An upper estimate of the bytes that marking a file takes, with the file and the result."""
-    if type == "pptx":
-        return 32 * _MIB + 2 * size  # a small deck can still hold one huge slide
+    def max_changes(self) -> int:
+        return max(_LEAST_CHANGES, self.max_document_text_bytes // _TEXT_BYTES_PER_CHANGE)
+
+
+class ServerLimits(DocumentLimits):
+    """A server marks strangers' files, several at once."""
+
+    max_document_bytes: _Size = 32 * _MIB
+    max_document_text_bytes: _TextSize = 6 * _MIB
+    max_unpacked_bytes: _UnpackedSize = 256 * _MIB
+
+
+def peak_memory(type: DocumentType, size: int, *, list_changes: bool = False) -> int:
+    """An upper estimate of the bytes that a server needs to mark a file, with file and result."""
+    is_package = DOCUMENT_TYPES[type].is_package
+    changes = min(ServerLimits().max_changes(), size if is_package else size // 3)
+    listed = changes * _MEMORY_PER_CHANGE if list_changes else 0
+    if is_package:
+        return listed + 32 * _MIB + 2 * size  # a small deck can still hold one huge slide
     # A small file can be all structure. In a large one the fixed limits cap that, and the copies
     # of its text count for more: a single emoji makes Python keep four bytes for every character.
-    return min(16 * _MIB + 150 * size, max(72 * _MIB + 4 * size, 16 * size))
+    return listed + min(16 * _MIB + 150 * size, max(72 * _MIB + 4 * size, 16 * size))

@@ -6,14 +6,20 @@ from typing import Self
 
 from pydantic import Field, ValidationError, field_validator, model_validator
 
-from emplite.documents.catalog import CaptionType, DocumentType
+from emplite.documents.catalog import DOCUMENT_TYPES, CaptionType, DocumentType
 from emplite.errors import InputError
 from emplite.options import OPTION_NAMES, Options, field_name, parse_options
 from emplite.text.decoding import codec_for
 
 # A document has no offsets to report, and escaping would change more than the marks.
 _NOT_FOR_DOCUMENTS = ("offsets", "escape")
-_ONLY_FOR = {"to": "whisper", "cue_words": "whisper", "column": "csv", "format": "csv"}
+_ONLY_FOR = {
+    "to": ("whisper",),
+    "cue_words": ("whisper",),
+    "column": ("csv",),
+    "format": ("csv", "text"),
+}
+_NUMBERS = re.compile(r" *(\d{1,9})(?: *- *(\d{1,9}))? *")
 
 
 class DocumentOptions(Options):
@@ -38,6 +44,22 @@ class DocumentOptions(Options):
     encoding: str | None = Field(
         default=None, description="Of a text file with no byte order mark. Default: UTF-8."
     )
+    skip: str | None = Field(
+        default=None,
+        description="The numbers of listed marks to leave out, such as 3,7-9. The others stay as "
+        "they are.",
+    )
+
+    def skipped(self) -> list[range]:
+        """The numbers of `skip`, in order."""
+        return _ranges(self.skip or "")
+
+    @field_validator("skip", mode="before")
+    @classmethod
+    def _numbers(cls, value: object) -> object:
+        value = ",".join(map(str, value)) if isinstance(value, list | tuple | set) else str(value)
+        _ranges(value)
+        return value
 
     @field_validator("column", mode="before")
     @classmethod
@@ -62,15 +84,25 @@ class DocumentOptions(Options):
     @model_validator(mode="after")
     def _fit_the_type(self) -> Self:
         for name, only_for in _ONLY_FOR.items():
-            if getattr(self, name) and self.type != only_for:
-                raise ValueError(f"`{name}` is only for the type {only_for}")
+            if getattr(self, name) and self.type not in only_for:
+                raise ValueError(f"`{name}` is only for the type {' or '.join(only_for)}")
         if self.type == "csv" and not (self.column and all(map(str.strip, self.column))):
             raise ValueError("a CSV file needs `column`: the header of the column to mark")
-        if self.markers and self.type == "pptx":
+        if self.markers and DOCUMENT_TYPES[self.type].is_package:
             raise ValueError("`markers` is only for text formats")
         if self.markers and self.color:
             raise ValueError("give `color` or `markers`, not both")
         return self
+
+
+def _ranges(numbers: str) -> list[range]:
+    found = []
+    for part in filter(None, numbers.split(",")):
+        match = _NUMBERS.fullmatch(part)
+        if not match or not 0 < int(match[1]) <= int(match[2] or match[1]):
+            raise ValueError("must be numbers from 1, or ranges of them, such as 3,7-9")
+        found.append(range(int(match[1]), int(match[2] or match[1]) + 1))
+    return sorted(found, key=lambda numbers: numbers.start)
 
 
 def parse_document_options(values: Mapping[str, object]) -> DocumentOptions:

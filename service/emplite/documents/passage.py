@@ -24,6 +24,8 @@ class Passage:
     spans: list[Span] = field(default_factory=list)
     required: list[Span] = field(default_factory=list)
     """The entries of `always`, which are marked even where `spans` are not."""
+    is_part: bool = False
+    """Whether it is part of a longer text. A cell, or a file's only text, always gets a mark."""
 
     def takes(self, segment: Segment, enough: int, most: int) -> bool:
         if not segment.joint or max(len(self.text), len(self.segments)) >= most:
@@ -38,10 +40,10 @@ class Passage:
         self.segments.append((len(self.text), segment))
         self.text += fresh
 
-    def shares(self) -> Iterator[tuple[Segment, list[Span], list[Span]]]:
-        """Each segment with its parts of `spans` and of `required`, in its own offsets."""
-        for offset, segment in self.segments:
-            yield segment, _clip(self.spans, offset, segment), _clip(self.required, offset, segment)
+    def shares(self) -> Iterator[tuple[int, Segment, list[Span], list[Span]]]:
+        """Each of `segments` with its parts of `spans` and of `required`, in its own offsets."""
+        for at, segment in self.segments:
+            yield at, segment, _clip(self.spans, at, segment), _clip(self.required, at, segment)
 
 
 def passages(document: Document) -> Iterator[Passage | None]:

@@ -25,6 +25,7 @@ class Span(NamedTuple):
     probability: float
     required: bool = False
     """Whether the caller asked for these words with `always`."""
+    reason: str = "model"
 
 
 class Style(NamedTuple):
@@ -61,6 +62,8 @@ class Segment:
     """What joins it to the segment before, if the two are to be scored as one text."""
     repeated: int = 0
     """How many of its first characters an earlier segment has shown. They are not scored again."""
+    place: str = ""
+    """Where a person would look for it, such as `slide 3`. A text format's default is the line."""
     origin: Any = None
     """Whatever else the format needs to find the segment again."""
     _pieces: int = 0
@@ -99,7 +102,8 @@ class Segment:
 
     def part(self, start: int, end: int) -> "Segment":
         cut = slice(start, end)
-        return Segment(self.text[cut], self.starts[cut], self.ends[cut], self.styles[cut])
+        text, starts, ends = self.text[cut], self.starts[cut], self.ends[cut]
+        return Segment(text, starts, ends, self.styles[cut], place=self.place)
 
     def extent(self) -> tuple[int, int]:
         """Where it starts and ends in the file."""

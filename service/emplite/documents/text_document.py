@@ -4,6 +4,7 @@ from abc import abstractmethod
 from collections.abc import Generator, Iterator, Sequence
 
 from emplite.documents.document import Document
+from emplite.documents.errors import line_at
 from emplite.documents.limits import DocumentLimits
 from emplite.documents.options import DocumentOptions
 from emplite.documents.segment import Segment, Span, Style
@@ -15,6 +16,7 @@ class TextDocument(Document):
         super().__init__(options, limits)
         self.source = source
         self._splicer = Splicer(source, limits)
+        self._line, self._counted = 1, 0
 
     @abstractmethod
     def segments(self) -> Iterator[Segment | None]:
@@ -34,11 +36,21 @@ class TextDocument(Document):
     def reached(self, position: int) -> None:
         self.progress = position / (len(self.source) or 1)
 
-    def mark(self, segment: Segment, spans: Sequence[Span]) -> None:
+    def accepted(self, segment: Segment, spans: Sequence[Span]) -> list[Span]:
         if not spans or (self.options.markers and self._splicer.had_markers(*segment.extent())):
-            return
-        for span in self.accepted(segment, spans):
-            self.marked += 1
+            return []
+        return super().accepted(segment, spans)
+
+    def place(self, segment: Segment, span: Span) -> str:
+        if segment.place:
+            return segment.place
+        position = max(self._counted, min(place.start for place in segment.places(span)))
+        self._line += line_at(self.source, position, self._counted) - 1
+        self._counted = position
+        return f"line {self._line}"
+
+    def mark(self, segment: Segment, spans: Sequence[Span]) -> None:
+        for span in spans:
             for start, end, style in segment.places(span):
                 if start >= self._splicer.position:  # spans can share a place that cannot be cut
                     opening, closing = self.options.markers or self.marks(style)
