@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from emplite.cli import mark, score, serve
+from emplite.cli import mark, score, serve, upgrade
 from emplite.errors import EmpLiteError
 from emplite.version import __version__
 
@@ -36,6 +36,6 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"emplite {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for command in (serve, score, mark):
+    for command in (serve, score, mark, upgrade):
         command.add_command(commands)
     return parser

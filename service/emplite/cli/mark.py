@@ -11,7 +11,7 @@ from uuid import uuid4
 from pydantic import ValidationError
 from tqdm import tqdm
 
-from emplite.cli.selection_flags import Commands, add_selection_flags, selection_options
+from emplite.cli.flags import Commands, add_selection_flags, given_values
 from emplite.documents import (
     DOCUMENT_TYPES,
     CaptionType,
@@ -25,7 +25,7 @@ from emplite.documents import (
 from emplite.documents.steps import relay
 from emplite.emphasizer import Emphasizer
 from emplite.errors import InputError
-from emplite.options import Format
+from emplite.options import Format, SelectionOptions
 
 _OWN_OPTIONS = ("column", "color", "cue_words", "encoding", "format", "markers")
 _PROGRESS_BAR = "{percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
@@ -105,7 +105,7 @@ def _options(arguments: Namespace) -> DocumentOptions:
     to = arguments.to or (named if kind == "whisper" and named in get_args(CaptionType) else None)
     values = {name: getattr(arguments, name) for name in _OWN_OPTIONS}
     options = parse_document_options(
-        selection_options(arguments) | values | {"type": kind, "to": to}
+        given_values(arguments, SelectionOptions) | values | {"type": kind, "to": to}
     )
     written = (to or "srt") if kind == "whisper" else kind
     if named and named != written:

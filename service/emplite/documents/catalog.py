@@ -15,8 +15,8 @@ class TypeInfo(NamedTuple):
     extensions: tuple[str, ...]
     """The usual one comes first."""
     media_type: str
-    reader: str
-    """The module and name of its `Document`, below this package."""
+    reader: str = ""
+    """The module and name of its `Document`, below this package. Captions open themselves."""
     signature: str = "(?!)"
     """A pattern for the start of such a file, which no file of another type matches."""
     is_package: bool = False
@@ -25,14 +25,11 @@ class TypeInfo(NamedTuple):
 
 _OFFICE = "application/vnd.openxmlformats-officedocument"
 DOCUMENT_TYPES: dict[DocumentType, TypeInfo] = {
-    "srt": TypeInfo(
-        (".srt",), "application/x-subrip", "subtitles.srt:SubRip", r"\d+\s+[\d:]{8},\d+ --> "
-    ),
-    "vtt": TypeInfo((".vtt",), "text/vtt", "subtitles.vtt:WebVtt", r"WEBVTT\b"),
-    "ass": TypeInfo((".ass", ".ssa"), "text/x-ssa", "subtitles.ass:Ass", r"\[Script Info\]"),
-    # A transcript has no reader of its own: it becomes captions, which are then marked.
+    "srt": TypeInfo((".srt",), "application/x-subrip", signature=r"\d+\s+[\d:]{8},\d+ --> "),
+    "vtt": TypeInfo((".vtt",), "text/vtt", signature=r"WEBVTT\b"),
+    "ass": TypeInfo((".ass", ".ssa"), "text/x-ssa", signature=r"\[Script Info\]"),
     "whisper": TypeInfo(
-        (".json",), "application/json", "", r'(?:\[\s*)?\{\s*"(?:text|segments|words?)"\s*:'
+        (".json",), "application/json", signature=r'(?:\[\s*)?\{\s*"(?:text|segments|words?)"\s*:'
     ),
     "pptx": TypeInfo(
         (".pptx", ".ppsx", ".potx", ".pptm", ".ppsm", ".potm"),
@@ -43,7 +40,7 @@ DOCUMENT_TYPES: dict[DocumentType, TypeInfo] = {
     "docx": TypeInfo(
         (".docx", ".dotx", ".docm", ".dotm"),
         f"{_OFFICE}.wordprocessingml.document",
-        "office.word:Word",
+        "office.word:WordDocument",
         is_package=True,
     ),
     "markdown": TypeInfo((".md", ".markdown", ".mdx"), "text/markdown", "markup.markdown:Markdown"),

@@ -82,8 +82,13 @@ def _select(
         if any(warning.code == "not_english" for warning in scored.warnings):
             document.warn("not_english", "Text that does not seem to be English was left alone.")
             continue
-        marks = select(scored, options, part_of_longer_text=passage.is_part).marks
-        passage.spans += [Span(m.start + shift, m.end + shift, m.probability) for m in marks]
+        cues = passage.places(shift) if options.every_cue else ()
+        selection = select(scored, options, part_of_longer_text=passage.is_part, cover=cues)
+        for warning in selection.warnings:
+            document.warn(warning.code, warning.message)
+        for mark in selection.marks:
+            start, end = mark.start + shift, mark.end + shift
+            passage.spans.append(Span(start, end, mark.probability, reason=mark.reason))
 
 
 def _span(scored: ScoredText, phrase: Phrase, shift: int = 0) -> Span:

@@ -10,7 +10,6 @@ from emplite.documents.options import DocumentOptions
 from emplite.errors import InputError
 from emplite.text.decoding import choose_codec, codec_for, decode
 
-_HTML_CHARSET = re.compile(rb"""<meta[^<>]+charset=["']?((?!utf-?16)[\w-]+)""", re.IGNORECASE)
 _ADVICE = "name the file's `encoding`, such as {}, or save it as UTF-8"
 
 
@@ -37,8 +36,10 @@ UTF_8 = Encoding("utf-8")
 
 def read_text(content: bytes, options: DocumentOptions) -> tuple[str, Encoding]:
     named = options.encoding
-    if not named and options.type == "html" and (meta := _HTML_CHARSET.search(content[:2048])):
-        named = meta[1].decode()
+    if not named and options.type == "html":
+        from w3lib.encoding import html_body_declared_encoding
+
+        named = html_body_declared_encoding(content)
     declared = codec_for(named) if named else None
     encoding = Encoding(*choose_codec(content, declared))
     try:

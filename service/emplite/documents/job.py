@@ -2,7 +2,6 @@
 
 from collections.abc import Generator, Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import partial
 from importlib import import_module
 
 from emplite.documents.catalog import (
@@ -13,12 +12,13 @@ from emplite.documents.catalog import (
 )
 from emplite.documents.changes import Approved, Change, ChangeLog, apply_list
 from emplite.documents.document import Document
-from emplite.documents.emphasis import find_groups, scored_passages
-from emplite.documents.encoding import UTF_8, read_text
+from emplite.documents.emphasis import scored_passages
+from emplite.documents.encoding import Encoding, read_text
 from emplite.documents.limits import DocumentLimits
 from emplite.documents.options import DocumentOptions, parse_document_options
 from emplite.documents.restraint import worth_marking
 from emplite.documents.steps import relay
+from emplite.documents.subtitles.options import CAPTION_SOURCES
 from emplite.errors import InputError
 from emplite.model.scorer import Scorer
 from emplite.results import Notice
@@ -84,20 +84,8 @@ def _steps(
         raise InputError("a document must be given as bytes")
     limits.check_size(options.type, len(content))
     check_bytes(content, options.type)
-    kind, done = options.type, 0.0
-    warnings: list[Notice] = []
-    source: bytes | str
-    if DOCUMENT_TYPES[kind].is_package:
-        source, encoding = content, None
-    elif kind == "whisper":
-        kind, encoding, done = options.to or "srt", UTF_8, 0.5
-        source = yield from relay(_captions(content, options, scorer, warnings), lambda s: s / 2)
-    else:
-        source, encoding = read_text(content, options)
-    module, name = DOCUMENT_TYPES[kind].reader.split(":")
-    reader = getattr(import_module(f"{__package__}.{module}"), name)
-    document: Document = reader(source, options, limits)
-    del source  # the document may replace it, and both can be large
+    document, encoding = yield from relay(_open(content, options, scorer, limits), lambda s: s / 2)
+    done = 0.5 if options.writes_new_captions else 0.0
     log = ChangeLog(document, list_changes=list_changes)
     steps = (
         _propose(document, scorer, log) if approved is None else apply_list(document, approved, log)
@@ -105,13 +93,27 @@ def _steps(
     for share in steps:
         yield done + share * (1 - done)
     marked = yield from relay(document.write(), lambda _: 1.0)
-    warnings += document.warnings
+    kind, warnings = options.output_type, document.warnings
     extension, media_type = extension_and_media_type(kind, document.content_type)
     marks, changes = log.marks, log.changes
     del document, log
     if encoding:
         marked, media_type = encoding.write(marked), f"{media_type}; charset={encoding.label}"
     return MarkedDocument(marked, kind, media_type, marks, warnings, extension, changes)
+
+
+def _open(
+    content: bytes, options: DocumentOptions, scorer: Scorer, limits: DocumentLimits
+) -> Generator[float, None, tuple[Document, Encoding | None]]:
+    if options.type in CAPTION_SOURCES:
+        from emplite.documents.subtitles.opening import open_captions
+
+        return (yield from open_captions(content, options, scorer, limits))
+    info = DOCUMENT_TYPES[options.type]
+    source, encoding = (content, None) if info.is_package else read_text(content, options)
+    module, name = info.reader.split(":")
+    reader = getattr(import_module(f"{__package__}.{module}"), name)
+    return reader(source, options, limits), encoding
 
 
 def _propose(document: Document, scorer: Scorer, log: ChangeLog) -> Iterator[float]:
@@ -133,13 +135,3 @@ def _propose(document: Document, scorer: Scorer, log: ChangeLog) -> Iterator[flo
         elif not has_spans and document.options.threshold is not None:
             cause = f"no word reached the threshold of {document.options.threshold:g}"
         document.warn("nothing_marked", f"Nothing was marked: {cause}.")
-
-
-def _captions(
-    content: bytes, options: DocumentOptions, scorer: Scorer, warnings: list[Notice]
-) -> Generator[float, None, str]:
-    from emplite.documents.subtitles.captions import to_captions
-    from emplite.documents.subtitles.whisper import read_words
-
-    words = yield from read_words(read_text(content, options)[0], warnings)
-    return (yield from to_captions(words, options, partial(find_groups, scorer, options)))

@@ -6,35 +6,19 @@ from typing import Self
 
 from pydantic import Field, ValidationError, field_validator, model_validator
 
-from emplite.documents.catalog import DOCUMENT_TYPES, CaptionType, DocumentType
+from emplite.documents.catalog import DOCUMENT_TYPES
+from emplite.documents.subtitles.options import CaptionOptions
 from emplite.errors import InputError
 from emplite.options import OPTION_NAMES, Options, field_name, parse_options
 from emplite.text.decoding import codec_for
 
 # A document has no offsets to report, and escaping would change more than the marks.
 _NOT_FOR_DOCUMENTS = ("offsets", "escape")
-_ONLY_FOR = {
-    "to": ("whisper",),
-    "cue_words": ("whisper",),
-    "column": ("csv",),
-    "format": ("csv", "text"),
-}
+_ONLY_FOR = {"column": ("csv",), "format": ("csv", "text")}
 _NUMBERS = re.compile(r" *(\d{1,9})(?: *- *(\d{1,9}))? *")
 
 
-class DocumentOptions(Options):
-    type: DocumentType = Field(description="What kind of file it is.")
-    to: CaptionType | None = Field(
-        default=None, description="The captions that a `whisper` transcript becomes. Default: srt."
-    )
-    cue_words: int | None = Field(
-        default=None,
-        ge=1,
-        le=20,
-        strict=True,
-        description="Cut a transcript into one-line cues of at most this many words, as for "
-        "vertical video. Default: up to two lines of 42 characters.",
-    )
+class DocumentOptions(Options, CaptionOptions):
     column: tuple[str, ...] = Field(
         default=(), max_length=100, description="The header of each CSV column to mark."
     )

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby, pairwise
 
 from emplite.documents.document import Document
 from emplite.documents.segment import Segment, Span
@@ -39,6 +40,12 @@ class Passage:
             self.text += segment.joint
         self.segments.append((len(self.text), segment))
         self.text += fresh
+
+    def places(self, origin: int) -> list[range]:
+        """The part of `text` that each place, such as a cue, holds. They count from `origin`."""
+        runs = groupby(self.segments, key=lambda entry: entry[1].place)
+        edges = [*(next(run)[0] - origin for _, run in runs), len(self.text) - origin]
+        return [range(start, stop) for start, stop in pairwise(edges)]
 
     def shares(self) -> Iterator[tuple[int, Segment, list[Span], list[Span]]]:
         """Each of `segments` with its parts of `spans` and of `required`, in its own offsets."""

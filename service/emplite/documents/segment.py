@@ -14,7 +14,8 @@ SENTENCE_BREAK = "\n\n"
 """A joint that no sentence runs across. Segments so joined share their emphasis: the best win."""
 
 _NOWHERE = -1
-_REFERENCE_OR_LINE_END = re.compile(r"(&#?\w{1,32};)|[\r\n]\s*")
+_REFERENCE_OR_LINE_END = re.compile(r"(&#\d{1,8};?|&#?\w{1,32};?)|[\r\n]\s*")
+_LABEL = re.compile(r"\W{0,9}(?:[^\s:]{1,30}\s){0,3}[^\s:]{1,30}\s?:(?!\S)")
 
 
 class Span(NamedTuple):
@@ -35,6 +36,9 @@ class Style(NamedTuple):
     link: bool = False
     color: str = ""
     """The tag that restores its colour, in a format whose tags do not nest."""
+    weight: str = ""
+    """The same for its weight."""
+    italic: bool = False
 
 
 PLAIN = Style()
@@ -90,6 +94,8 @@ class Segment:
             self.add(source[start : match.start()], start, style)
             if match[1] and (character := html.unescape(match[1])) != match[1]:
                 self.add_whole(character, *match.span(), style)
+            elif match[1] and not match[1].endswith(";"):  # as in AT&T
+                self.add(match[1], match.start(), style)
             else:
                 self.add_context(match[1] or " ")
             start = match.end()
@@ -113,8 +119,13 @@ class Segment:
         pairs = zip(self.text[start:end], self.styles[start:end], strict=True)
         return {style for character, style in pairs if character.isalnum()}
 
+    def label_end(self) -> int:
+        """Where a leading label such as `Note:` ends, or 0."""
+        return match.end() if (match := _LABEL.match(self.text)) else 0
+
     def has_bold(self) -> bool:
-        return any(style.bold for style in self.letter_styles())
+        """Whether the author has emphasised something. A label in bold is no emphasis."""
+        return any(style.bold for style in self.letter_styles(self.label_end()))
 
     def allows(self, span: Span, *, on_bold: bool = False) -> bool:
         """A span is marked whole or not at all. A link stands out already, so it is quiet too."""

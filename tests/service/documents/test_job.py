@@ -58,9 +58,9 @@ def test_a_bad_file_is_refused_with_its_cause(refusal, kind, content, cause):
 @pytest.mark.parametrize(
     ("kind", "options", "cause"),
     [
-        ("docx", {}, "`type`"),
+        ("odt", {}, "`type`"),
         ("srt", {"offsets": "utf16"}, "unknown field `offsets`"),
-        ("srt", {"to": "vtt"}, "`to` is only for the type whisper"),
+        ("html", {"to": "vtt"}, "`to` is only for subtitles"),
         ("srt", {"format": "html"}, "`format` is only for the type csv"),
         ("srt", {"color": "gold"}, "`color`: must be a hexadecimal colour"),
         ("srt", {"color": "#fff", "markers": ["<", ">"]}, "not both"),
@@ -78,7 +78,7 @@ def test_a_wrong_option_is_named(refusal, kind, options, cause):
 
 
 def test_a_missing_column_is_refused(refusal):
-    assert "none of the first 30 rows has such a header" in refusal("a,b\n", "csv", column="c")
+    assert "its headers are `a`, `b`" in refusal("a,b\n", "csv", column="c")
 
 
 @pytest.mark.parametrize(
@@ -131,5 +131,5 @@ def test_progress_only_grows(emphasizer, monkeypatch):
 def test_no_format_is_imported_before_its_first_file():
     imported = run(sys.executable, "-c", "import sys, emplite.documents; print(*sys.modules)")
     assert "emplite.documents.job" in imported
-    for module in ("markdown_it", "documents.pptx", "documents.markup", "documents.subtitles"):
+    for module in ("markdown_it", "documents.pptx", "documents.markup", "subtitles.srt"):
         assert module not in imported
