@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 from pydantic import ConfigDict, Field, SecretStr, ValidationError, field_validator
 
-from emplite.documents import DocumentLimits
+from emplite.documents import ServerLimits
 from emplite.errors import EmpLiteError
 from emplite.options import MAX_TEXT_CHARS
 
@@ -20,7 +20,7 @@ class SettingsError(EmpLiteError):
     """A flag or a variable has a bad value."""
 
 
-class Limits(DocumentLimits):
+class Limits(ServerLimits):
     max_body_bytes: _Size = Field(default=1_048_576, description="largest request body")
     max_text_chars: _Size = Field(default=MAX_TEXT_CHARS, description="longest text")
     max_batch_texts: _Size = Field(default=256, description="most texts in a batch")
