@@ -3,7 +3,7 @@ import { cpSync, rmSync } from "node:fs";
 import { build } from "esbuild";
 
 for (const folder of ["dist", "model"]) rmSync(folder, { recursive: true, force: true });
-for (const file of ["manifest.json", "model.onnx", "tagger.json.xz"]) {
+for (const file of ["manifest.json", "model.onnx", "tagger.bin"]) {
   cpSync(`../model_artifacts/emplite_model/${file}`, `model/${file}`);
 }
 cpSync("../LICENSE", "LICENSE");

@@ -1,19 +1,22 @@
 """The packed library in real Chromium, at a phone's width."""
 
+import os
 import shutil
 from subprocess import PIPE, Popen
 
 import pytest
 from benchmarks.browser import QUIET, import_map, serving
-from benchmarks.processes import free_port
+from benchmarks.processes import Server, free_port
 from playwright.sync_api import expect, sync_playwright
-from tests.js.node import JS
+from tests.js.node import JS, npm
 from tests.support import run, tool
 
 from emplite import Emphasizer
 
+pytestmark = pytest.mark.full
+
 VITE = JS / "node_modules" / ".bin" / "vite"
-STORED_BUNDLE = JS.parent / "tests/service/model/stored_bundles/format-1"
+STORED_BUNDLE = JS.parent / "tests/service/model/stored_bundles/format-2"
 PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True}
 TEXT = "🔥 Rooms from €49 in Los Angeles"
 LOAD_AND_SCORE = """async ([model, text]) => {
@@ -65,6 +68,7 @@ def assert_typing_is_scored(page, emphasizer):
     page.get_by_label("Your text").press_sequentially(TEXT)
     expect(page.locator("#result")).to_have_text(TEXT, timeout=30_000)
     spans = emphasizer.emphasize(TEXT).spans
+    assert spans
     expect(page.locator("#result strong")).to_have_text([span.text for span in spans])
 
 
@@ -115,3 +119,23 @@ def test_a_file_that_does_not_arrive_is_named(site, page):
     page.route("**/*.wasm", lambda route: route.abort())
     refusal = page.evaluate(LOAD_AND_SCORE, ["own-model", TEXT])
     assert refusal.startswith("EmpLiteError: cannot start ONNX Runtime")
+
+
+def test_next_js_needs_no_configuration(tarball, page, emphasizer, tmp_path, request):
+    app = tmp_path / "app"
+    ignored = shutil.ignore_patterns("node_modules", ".next", "package-lock.json")
+    shutil.copytree(JS.parent / "examples" / "nextjs", app, ignore=ignored)
+    request.addfinalizer(lambda: shutil.rmtree(app))  # pytest would keep hundreds of megabytes
+    npm("install", "--ignore-scripts", "--prefer-offline", tarball, cwd=app)
+    next_js, quiet = app / "node_modules" / ".bin" / "next", {"NEXT_TELEMETRY_DISABLED": "1"}
+    run(next_js, "build", cwd=app, env=os.environ | quiet)
+
+    port = free_port()
+    command = [next_js, "start", app, "--hostname", "127.0.0.1", "--port", str(port)]
+    with Server(command, port, "/", quiet) as server:
+        spans = server.client.post("/api/emphasize", content=TEXT).json()["spans"]
+        expected = [span.text for span in emphasizer.emphasize(TEXT).spans]
+        assert [span["text"] for span in spans] == expected != []
+        page.goto(server.url)
+        expect(page.locator("#result strong").first).to_be_visible(timeout=120_000)
+        assert_typing_is_scored(page, emphasizer)

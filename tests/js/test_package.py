@@ -12,17 +12,20 @@ from tests.support import run, tool
 
 from emplite.model.bundle import MODEL_FILE, default_folder
 
+pytestmark = pytest.mark.full
+
 MAX_BYTES = 3_000_000
 TEXT = "Fresh bread every morning, baked in San Francisco"
 
-# React Native has no WebAssembly, no Web Crypto and no files.
+# React Native has no WebAssembly, no Web Crypto, no streams and no files.
 AS_ON_A_PHONE = f"""
 import {{ readFileSync }} from "node:fs";
 import * as runtime from "onnxruntime-node";
-for (const name of ["WebAssembly", "crypto", "fetch"]) delete globalThis[name];
+const lacking = ["WebAssembly", "crypto", "fetch", "DecompressionStream"];
+for (const name of lacking) delete globalThis[name];
 const {{ Emphasizer }} = await import("emplite");
 const read = (name) => readFileSync(new URL(import.meta.resolve(`emplite/model/${{name}}`)));
-const [manifest, network, tagger] = ["manifest.json", "model.onnx", "tagger.json.xz"].map(read);
+const [manifest, network, tagger] = ["manifest.json", "model.onnx", "tagger.bin"].map(read);
 const model = {{ manifest, network, tagger }};
 for (const options of [{{ model }}, {{ runtime }}]) {{
   await Emphasizer.load(options).catch((error) => console.log(error.message));
@@ -79,6 +82,7 @@ def test_a_native_runtime_needs_nothing_that_react_native_lacks(project, emphasi
     no_runtime, no_model, formatted = printed.splitlines()
     assert "give onnxruntime-react-native as `runtime`" in no_runtime
     assert "`model` must be the contents" in no_model
+    assert "<strong" in formatted
     assert formatted == emphasizer.emphasize(TEXT, format="html").formatted
 
 

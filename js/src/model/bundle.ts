@@ -2,7 +2,7 @@
 
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex } from "@noble/hashes/utils.js";
-import { defaultRuntime, locate, read } from "#platform";
+import { defaultRuntime, gunzip, locate, read } from "#platform";
 import { BundleError, EmpLiteError, reason } from "../errors.js";
 import { isRecord } from "../options.js";
 import { Featurizer } from "./features.js";
@@ -11,11 +11,11 @@ import type { BundleFiles, BundleLocations, OnnxRuntime } from "./sources.js";
 import { Tagger } from "./tagger.js";
 import { readVocabulary } from "./vocabulary.js";
 
-const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 2;
 const FILE_NAMES: BundleLocations = {
   manifest: "manifest.json",
   network: "model.onnx",
-  tagger: "tagger.json.xz",
+  tagger: "tagger.bin",
 };
 const TRIAL_TOKENS = ["The", "BIG", "sale", "of", "the", "year", "is", "on", "!"];
 
@@ -36,32 +36,24 @@ export async function loadBundle(
   source: string | URL | BundleFiles | undefined,
   givenRuntime: OnnxRuntime | undefined,
 ): Promise<Bundle> {
-  const [[files, locations], onnx] = await Promise.all([
-    readFiles(source),
+  const [{ name, network, packedTagger, location }, onnx] = await Promise.all([
+    readChecked(source),
     givenRuntime ?? importRuntime(),
   ]);
-  const manifest = parseManifest(files.manifest, locations.manifest);
-  const checked = (part: "network" | "tagger") => {
-    const content = toBytes(files[part]);
-    // crypto.subtle is missing from React Native, and from pages without HTTPS.
-    if (bytesToHex(sha256(content)) === manifest.files[FILE_NAMES[part]]) return content;
-    throw new BundleError(`${locations[part]} is damaged: its sha256 is not the manifest's`);
-  };
-  const [network, packedTagger] = [checked("network"), checked("tagger")];
-
   let runtime: Runtime | undefined;
   try {
     const vocabulary = readVocabulary(network);
-    const [featurizer, tagger] = [new Featurizer(vocabulary), new Tagger(packedTagger)];
+    const featurizer = new Featurizer(vocabulary);
+    const tagger = new Tagger(await gunzip(packedTagger));
     runtime = await Runtime.open(onnx, network);
-    const bundle = { name: manifest.name, runtime, featurizer, tagger };
+    const bundle = { name, runtime, featurizer, tagger };
     // The last word has the highest id, so this also shows that table and vocabulary agree.
     await tryOut(bundle, [...TRIAL_TOKENS, vocabulary.at(-1)!]);
     return bundle;
   } catch (cause) {
     await runtime?.release();
     if (cause instanceof EmpLiteError) throw cause;
-    const message = `the files of ${locations.manifest} are not an EmpLite model`;
+    const message = `the files of ${location} are not an EmpLite model`;
     throw new BundleError(`${message}: ${reason(cause)}`, { cause });
   }
 }
@@ -74,29 +66,42 @@ async function importRuntime(): Promise<OnnxRuntime> {
   }
 }
 
-async function readFiles(source: unknown): Promise<[BundleFiles, BundleLocations]> {
-  if (isBundleFiles(source)) return [source, FILE_NAMES];
+async function readChecked(source: unknown) {
+  const locations = isBundleFiles(source) ? FILE_NAMES : locateFiles(source);
+  const fetchOne = async <Part extends keyof BundleFiles>(part: Part) => {
+    try {
+      return isBundleFiles(source) ? source[part] : await read(locations[part]);
+    } catch (cause) {
+      throw new BundleError(`cannot read ${locations[part]}: ${reason(cause)}`, { cause });
+    }
+  };
+  const reads = [fetchOne("manifest"), fetchOne("network"), fetchOne("tagger")] as const;
+  // All are read at once, but judged in order: a bundle of another format has other files.
+  await Promise.allSettled(reads);
+  const { name, files } = parseManifest(await reads[0], locations.manifest);
+  const checked = (part: "network" | "tagger", file: Uint8Array | ArrayBuffer) => {
+    const content = toBytes(file);
+    // crypto.subtle is missing from React Native, and from pages without HTTPS.
+    if (bytesToHex(sha256(content)) === files[FILE_NAMES[part]]) return content;
+    throw new BundleError(`${locations[part]} is damaged: its sha256 is not the manifest's`);
+  };
+  const network = checked("network", await reads[1]);
+  const packedTagger = checked("tagger", await reads[2]);
+  return { name, network, packedTagger, location: locations.manifest };
+}
+
+function locateFiles(source: unknown): BundleLocations {
   if (!(source === undefined || typeof source === "string" || source instanceof URL)) {
     throw new TypeError(
       "`model` must be a folder, or { manifest, network, tagger } with the contents of " +
         Object.values(FILE_NAMES).join(", "),
     );
   }
-  let locations: BundleLocations;
   try {
-    locations = locate(source);
+    return locate(source);
   } catch (cause) {
     throw new BundleError(reason(cause), { cause });
   }
-  const readOne = (location: string) =>
-    read(location).catch((cause: unknown) => {
-      throw new BundleError(`cannot read ${location}: ${reason(cause)}`, { cause });
-    });
-  const reads = [locations.manifest, locations.network, locations.tagger].map(readOne);
-  // Waiting for all keeps the error the same from run to run: that of the first missing file.
-  await Promise.allSettled(reads);
-  const [manifest, network, tagger] = await Promise.all(reads);
-  return [{ manifest: manifest!, network: network!, tagger: tagger! }, locations];
 }
 
 function parseManifest(content: BundleFiles["manifest"], location: string): Manifest {
@@ -108,9 +113,13 @@ function parseManifest(content: BundleFiles["manifest"], location: string): Mani
   }
   const { format_version: version, name, files } = isRecord(manifest) ? manifest : ({} as never);
   if (typeof version === "number" && version !== FORMAT_VERSION) {
+    const remedy =
+      version < FORMAT_VERSION
+        ? "convert its folder with the Python package: `emplite upgrade OLD_FOLDER NEW_FOLDER`"
+        : "upgrade emplite";
     throw new BundleError(
       `${location} has format version ${version}, and this release reads only ` +
-        `${FORMAT_VERSION}; upgrade emplite`,
+        `${FORMAT_VERSION}; ${remedy}`,
     );
   }
   if (version !== FORMAT_VERSION || typeof name !== "string" || !isRecord(files)) {

@@ -6,7 +6,7 @@ export interface BundleFiles {
   manifest: Uint8Array | ArrayBuffer | string | object;
   /** model.onnx */
   network: Uint8Array | ArrayBuffer;
-  /** tagger.json.xz */
+  /** tagger.bin */
   tagger: Uint8Array | ArrayBuffer;
 }
 

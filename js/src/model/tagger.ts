@@ -2,7 +2,6 @@
 
 import { characterCount, firstCharacter, isDigits } from "../text/characters.js";
 import { TAG_IDS } from "./features.js";
-import { decompressXz } from "./xz.js";
 
 const START = ["-START-", "-START2-"] as const;
 const END = ["-END-", "-END2-"] as const;
@@ -17,9 +16,9 @@ export class Tagger {
   /** In reverse order of the alphabet, because a tie goes to the last tag. */
   readonly #tags: string[];
 
-  /** @param packed The content of tagger.json.xz. */
-  constructor(packed: Uint8Array) {
-    const json = new TextDecoder().decode(decompressXz(packed));
+  /** @param content The bundle's tagger, decompressed. */
+  constructor(content: Uint8Array) {
+    const json = new TextDecoder().decode(content);
     const [weights, fixedTags, tags] = JSON.parse(json) as PackedTagger;
     this.#weights = weights;
     this.#fixedTags = new Map(Object.entries(fixedTags));

@@ -1,5 +1,7 @@
 /** React Native: the app brings the files and the runtime. */
 
+export { gunzipSync as gunzip } from "fflate";
+
 export function locate(): never {
   throw new Error("in React Native, `model` must be the contents of the bundle's files");
 }

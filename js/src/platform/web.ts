@@ -8,7 +8,7 @@ export function locate(folder: string | URL | undefined): BundleLocations {
     return {
       manifest: new URL("../../model/manifest.json", import.meta.url).href,
       network: new URL("../../model/model.onnx", import.meta.url).href,
-      tagger: new URL("../../model/tagger.json.xz", import.meta.url).href,
+      tagger: new URL("../../model/tagger.bin", import.meta.url).href,
     };
   }
   const inFolder = (name: string) => {
@@ -19,7 +19,7 @@ export function locate(folder: string | URL | undefined): BundleLocations {
   return {
     manifest: inFolder("manifest.json"),
     network: inFolder("model.onnx"),
-    tagger: inFolder("tagger.json.xz"),
+    tagger: inFolder("tagger.bin"),
   };
 }
 
@@ -30,6 +30,11 @@ export async function read(location: string): Promise<Uint8Array> {
   // Many servers answer an unknown path with the site's front page.
   if (content[0] === "<".charCodeAt(0)) throw new Error("the server answered with a web page");
   return content;
+}
+
+export async function gunzip(packed: Uint8Array): Promise<Uint8Array> {
+  const stream = new Blob([packed.slice()]).stream().pipeThrough(new DecompressionStream("gzip"));
+  return new Uint8Array(await new Response(stream).arrayBuffer());
 }
 
 export async function defaultRuntime(): Promise<OnnxRuntime> {

@@ -10,7 +10,8 @@ import pytest
 from tests.support import close_to, probabilities
 
 from emplite import BundleError, Emphasizer
-from emplite.model.bundle import MANIFEST_FILE, MODEL_FILE, TAGGER_FILE, default_folder
+from emplite.cli import main
+from emplite.model.bundle import MANIFEST_FILE, MODEL_FILE, TAGGER_FILE, default_folder, read_manifest
 from emplite.model.tagger import unpack_tagger
 
 STORED_BUNDLES = Path(__file__).parent / "stored_bundles"
@@ -74,7 +75,7 @@ def test_unpickling_refuses_a_folder_that_now_holds_another_model(folder):
 
 
 def test_a_later_format_asks_for_an_upgrade(folder):
-    edit_manifest(folder, lambda manifest: manifest.update(format_version=2, files=[]))
+    edit_manifest(folder, lambda manifest: manifest.update(format_version=3, files=[]))
     with pytest.raises(BundleError, match="upgrade"):
         Emphasizer(folder)
 
@@ -84,6 +85,26 @@ def test_bundles_of_every_released_format_still_give_their_scores(stored):
     expected = json.loads((stored / "expected.json").read_text(encoding="utf-8"))
     result = Emphasizer(stored).emphasize(words=expected["words"])
     assert probabilities(result) == close_to(expected["probabilities"])
+
+
+def test_an_upgraded_bundle_keeps_its_scores_its_record_and_its_other_files(tmp_path):
+    old, new = STORED_BUNDLES / "format-1", tmp_path / "models" / "new"
+    assert main(["upgrade", str(old), str(new)]) == 0
+    expected = json.loads((new / "expected.json").read_text(encoding="utf-8"))
+    result = Emphasizer(new).emphasize(words=expected["words"])
+    assert probabilities(result) == close_to(expected["probabilities"])
+    before, after = read_manifest(old), read_manifest(new)
+    assert (after.format_version, set(after.files)) == (2, {MODEL_FILE, TAGGER_FILE})
+    assert (after.name, after.training) == (before.name, before.training)
+    assert (new / TAGGER_FILE).read_bytes().startswith(b"\x1f\x8b")
+    assert not (new / before.tagger_file).exists()
+
+
+def test_upgrading_replaces_nothing(folder, capsys):
+    before = (folder / MODEL_FILE).read_bytes()
+    assert main(["upgrade", str(STORED_BUNDLES / "format-1"), str(folder)]) == 2
+    assert "exists" in capsys.readouterr().err
+    assert (folder / MODEL_FILE).read_bytes() == before
 
 
 def test_the_fast_tagger_gives_the_tags_of_nltk(emphasizer):
