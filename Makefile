@@ -10,14 +10,21 @@ TORCH_INDEX := https://download.pytorch.org/whl/cpu
 # The JavaScript library is checked too, where Node is installed.
 JS := $(if $(shell command -v npm),js/node_modules)
 
-.PHONY: serve test coverage lint reference train bench faults lock
+PYTEST := $(DEV)/bin/python -m pytest --numprocesses auto --dist loadfile
+# These need PyTorch, Node, a browser or a container throughout.
+HEAVY_TESTS := tests/training tests/js tests/api/playground tests/deploy
+
+.PHONY: serve test test-all coverage lint reference train mend bench faults lock
 
 serve: $(SERVICE)/.installed
 	exec $(SERVICE)/bin/emplite serve $(ARGS)
 
-test: $(DEV)/.installed $(JS)
+test: $(DEV)/.core
+	$(PYTEST) -m 'not full' $(addprefix --ignore=,$(HEAVY_TESTS)) $(ARGS)
+
+test-all: $(DEV)/.installed $(JS)
 	$(if $(ARGS),,$(if $(JS),npm --prefix js test,@echo "No npm, so js/ is not tested."))
-	$(DEV)/bin/python -m pytest $(ARGS)
+	$(PYTEST) $(ARGS)
 
 coverage: $(DEV)/.installed $(JS)
 	$(DEV)/bin/coverage erase
@@ -31,16 +38,20 @@ lint: $(DEV)/.installed $(JS)
 	$(DEV)/bin/mypy
 	$(if $(JS),npm --prefix js run lint)
 
-reference: $(DEV)/.installed
+reference: $(DEV)/.core
 	$(DEV)/bin/python -m tests.reference.write
 
 train: $(DEV)/.installed
 	$(DEV)/bin/emplite-train train --data $(DATA) $(ARGS)
 
+mend: $(DEV)/.installed
+	$(DEV)/bin/emplite-train download --data $(DATA)
+	$(DEV)/bin/emplite-train train --recipe mend --data $(DATA) $(ARGS)
+
 bench: $(DEV)/.installed
 	$(DEV)/bin/python -m benchmarks.speed --texts $(DATA)/pool/pool.tsv.gz $(ARGS)
 
-faults: $(DEV)/.installed
+faults: $(DEV)/.core
 	$(DEV)/bin/python -m benchmarks.faults $(ARGS)
 
 lock: $(DEV)/.installed
@@ -57,8 +68,12 @@ $(SERVICE)/.installed: pyproject.toml
 	$(SERVICE)/bin/pip install --quiet --editable .
 	touch $@
 
-$(DEV)/.installed: pyproject.toml
+$(DEV)/.core: pyproject.toml
 	$(PYTHON) -m venv $(DEV)
+	$(DEV)/bin/pip install --quiet --editable '.[test]'
+	touch $@
+
+$(DEV)/.installed: $(DEV)/.core
 	$(DEV)/bin/pip install --quiet '$(TORCH)' 2>/dev/null \
 		|| $(DEV)/bin/pip install --quiet --index-url $(TORCH_INDEX) '$(TORCH)'
 	$(DEV)/bin/pip install --quiet --editable '.[train,dev]'

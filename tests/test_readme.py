@@ -4,17 +4,16 @@ import json
 import re
 from pathlib import Path
 
-import pytest
-
 from tests.support import close_to
 
 README = (Path(__file__).parents[1] / "README.md").read_text(encoding="utf-8")
 QUOTED = re.findall(r"^> (.*?)\\?$", README, re.MULTILINE)
 
 
-@pytest.mark.parametrize("marked", QUOTED)
-def test_the_opening_examples(emphasizer, marked):
-    assert emphasizer.emphasize(marked.replace("**", ""), format="markdown").formatted == marked
+def test_the_opening_examples(emphasizer):
+    texts = [marked.replace("**", "") for marked in QUOTED]
+    assert len(texts) >= 3
+    assert [emphasizer.emphasize(text, format="markdown").formatted for text in texts] == QUOTED
 
 
 def test_the_answer_to_the_first_request(client):

@@ -35,13 +35,16 @@ jobs:
       - name: Install the tools that the runner lacks
         run: |
           sudo apt-get update
-          sudo apt-get install --yes --no-install-recommends espeak-ng ffmpeg prometheus
+          sudo apt-get install --yes --no-install-recommends espeak-ng ffmpeg prometheus \
+            libreoffice-writer
+      - name: Test the core
+        run: CI='' make test
       - name: Lint
         run: make lint
       - name: Download the labelled data
         run: .venv-dev/bin/emplite-train download
-      - name: Test
+      - name: Test everything
         # With CI set, a test fails for want of a tool or of data, and some data is not published.
-        run: CI='' make test
+        run: CI='' make test-all
         env:
           EMPLITE_TEST_WHEEL: "1"
