@@ -2,35 +2,38 @@
 
 import argparse
 import os
+import signal
 import sys
 from collections.abc import Sequence
 
-from emplite.cli import mark, score, serve, upgrade
 from emplite.errors import EmpLiteError
 from emplite.version import __version__
 
-_INTERRUPTED = 130
-
 
 def main(argv: Sequence[str] | None = None) -> int:
-    arguments = _parser().parse_args(argv)
     try:
+        arguments = _parser().parse_args(argv)
+        if sys.stdout and sys.stdout is sys.__stdout__ and sys.stdout.write_through:
+            # With PYTHONUNBUFFERED, a write to a full disk would stop short and not raise.
+            sys.stdout = os.fdopen(1, "w", 1, sys.stdout.encoding, closefd=False)
         return int(arguments.run(arguments))
     except EmpLiteError as error:
         print(f"emplite: {error}", file=sys.stderr)
         return 2
-    except BrokenPipeError:
-        # The reader has what it wanted. Python would complain again as it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
     except OSError as error:
+        # Python would complain again as it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):  # the reader has what it wanted
+            return 0
         print(f"emplite: {error.strerror or error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
-        return _INTERRUPTED
+        return 128 + signal.SIGINT
 
 
 def _parser() -> argparse.ArgumentParser:
+    from emplite.cli import mark, score, serve, upgrade  # slow, so it may be interrupted
+
     parser = argparse.ArgumentParser(
         prog="emplite", description="Says which words of a short English text to emphasise."
     )

@@ -1,170 +1,140 @@
-"""`emplite mark`: a whole file in, the same file out with emphasis."""
+"""`emplite mark`: whole files in, the same files out with emphasis."""
 
 import os
-import shutil
-import sys
+import re
 from argparse import Namespace
+from collections.abc import Callable
 from pathlib import Path
-from typing import get_args
-from uuid import uuid4
 
 from pydantic import ValidationError
 from tqdm import tqdm
 
-from emplite.cli.flags import Commands, add_selection_flags, given_values
+from emplite.cli import files, review
+from emplite.cli.files import STANDARD, say
+from emplite.cli.flags import Commands, add_flags, add_selection_flags, given_values
+from emplite.cli.plan import Job, plan
 from emplite.documents import (
-    DOCUMENT_TYPES,
-    CaptionType,
     DocumentLimits,
     DocumentOptions,
-    DocumentType,
+    MarkedDocument,
     mark_document,
-    parse_document_options,
     run_to_end,
 )
-from emplite.documents.steps import relay
+from emplite.documents.subtitles.options import CaptionOptions
 from emplite.emphasizer import Emphasizer
 from emplite.errors import InputError
-from emplite.options import Format, SelectionOptions
 
-_OWN_OPTIONS = ("column", "color", "cue_words", "encoding", "format", "markers")
-_PROGRESS_BAR = "{percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
+_Finish = Callable[[Job, bytes, MarkedDocument], None]
+_BAR = "{percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
 
 
 def add_command(commands: Commands) -> None:
     parser = commands.add_parser(
         "mark",
-        help="add emphasis to subtitles, a transcript, a deck, Markdown, HTML or CSV",
-        description="Write the file again with bold added, and nothing else changed. A Whisper "
-        "transcript becomes captions. Exits 1 if the file is refused, 2 for a wrong call.",
+        help="add emphasis to captions, a deck, a Word file, Markdown, HTML, CSV or plain text",
+        description="Write files again with bold added, and nothing else changed. A transcript "
+        "becomes captions. Exits 1 if a file is refused, 2 for a wrong call.",
         allow_abbrev=False,
     )
     parser.set_defaults(run=mark)
-    parser.add_argument("input", metavar="FILE", help="the file to read, or - for standard input")
-    parser.add_argument(
-        "-o", "--output", default="-", metavar="FILE", help="default: standard output"
+    add = parser.add_argument
+    add(
+        "inputs", nargs="+", type=Path, metavar="FILE", help="Or a folder, or - for standard input."
     )
-    parser.add_argument("--type", choices=DOCUMENT_TYPES, help="default: from the extension")
-    parser.add_argument("--encoding", help="of text with no byte order mark (default UTF-8)")
-    parser.add_argument("--color", metavar="HEX", help="add a colour, such as '#FFD166'")
-    parser.add_argument(
-        "--markers", nargs=2, metavar=("OPEN", "CLOSE"), help="in place of a text format's bold"
-    )
-    transcripts = parser.add_argument_group("transcripts")
-    transcripts.add_argument(
-        "--to", choices=get_args(CaptionType), help="default: from the output's extension, or srt"
-    )
-    transcripts.add_argument(
-        "--cue-words", type=int, metavar="N", help="short cues of N words, as for vertical video"
-    )
-    tables = parser.add_argument_group("CSV")
-    tables.add_argument(
-        "--column", action="append", metavar="HEADER", help="the column to mark; can be repeated"
-    )
-    tables.add_argument("--format", choices=get_args(Format), help="default: markdown")
+    add("--apply", type=Path, metavar="LIST", help="Make exactly the marks that a list has left.")
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("-o", "--output", metavar="PATH", help="A file or a folder. Default: standard output.")
+    add("--in-place", action="store_true", help="Replace each file with its marked version.")
+    add("--list", type=Path, metavar="LIST", help="Only write the marks as a CSV file to review.")
+    add("--diff", action="store_true", help="Only show what would change.")
+    names = ("type", "encoding", "color", "markers", "format", "column", "skip")
+    add_flags(parser, DocumentOptions, names, markers=("OPEN", "CLOSE"), column="HEADER")
+    for_captions = [name for name in CaptionOptions.model_fields if name not in names]
+    add_flags(parser.add_argument_group("captions"), CaptionOptions, for_captions)
     add_selection_flags(parser)
-    limits = parser.add_argument_group("limits")
-    for name, field in DocumentLimits.model_fields.items():
-        variable = f"EMPLITE_{name.upper()}"
-        limits.add_argument(
-            f"--{name.replace('_', '-')}",
-            default=os.environ.get(variable) or field.default,
-            metavar="N",
-            help=f"{field.description} ({variable}; default {field.default})",
-        )
+    add_flags(parser.add_argument_group("limits, also as EMPLITE_* variables"), DocumentLimits)
 
 
 def mark(arguments: Namespace) -> int:
-    """Return 1 if the file is refused. Raise InputError for a wrong call."""
-    options, limits = _options(arguments), _limits(arguments)
-    content = _read(arguments.input, limits.max_bytes(options.type) + 1)
-    _check_output(arguments.input, arguments.output, options)
-    steps = mark_document(content, options, Emphasizer(arguments.model).scorer, limits)
-    name = "standard input" if arguments.input == "-" else arguments.input
-    try:
-        with tqdm(total=1, bar_format=_PROGRESS_BAR, delay=0.5, leave=False, disable=None) as bar:
-            marked = run_to_end(relay(steps, lambda share: bar.update(share - bar.n) or share))
-    except InputError as error:
-        if error.code == "invalid_request":
-            raise
-        print(f"emplite: {name}: {error}", file=sys.stderr)
+    """Return 1 if a file is refused. Raise InputError for a wrong call."""
+    several = len(arguments.inputs) > 1 or arguments.inputs[0].is_dir()
+    limits, jobs = _limits(arguments), list(plan(arguments, several=several))
+    run = _Run(arguments, limits, several)
+    # A list is applied whole or not at all, so no file is written before all are known to fit.
+    if arguments.apply and several and not run.each(jobs, lambda *_: None):
         return 1
-    _write(arguments.output, marked.content)
-    for warning in marked.warnings:
-        print(f"emplite: {name}: {warning.message}", file=sys.stderr)
-    return 0
+    succeeded = run.each(jobs, run.deliver)
+    if arguments.list and (succeeded or run.rows):
+        files.write(arguments.list, review.list_file(run.rows), [job.source.path for job in jobs])
+    return int(not succeeded)
 
 
-def _options(arguments: Namespace) -> DocumentOptions:
-    kind, named = arguments.type or _type_of(arguments.input), _type_of(arguments.output)
-    if not kind:
-        raise InputError(
-            "cannot tell the file's type from its name; give --type, one of "
-            + ", ".join(DOCUMENT_TYPES)
+class _Run:
+    def __init__(self, arguments: Namespace, limits: DocumentLimits, several: bool) -> None:
+        self._arguments, self._limits, self._several = arguments, limits, several
+        self._scorer = Emphasizer(arguments.model).scorer
+        self.rows: list[list[str]] = []
+
+    def each(self, jobs: list[Job], finish: _Finish) -> bool:
+        """A file that fails is named, and the others go on. Return whether none failed."""
+        succeeded = True
+        with tqdm(total=len(jobs), bar_format=_BAR, delay=0.5, leave=False, disable=None) as bar:
+
+            def show(share: float) -> None:
+                bar.update(done + share - bar.n)
+
+            for done, job in enumerate(jobs):  # noqa: B007
+                try:
+                    self._mark(job, finish, show)
+                except InputError as error:
+                    if error.code == "invalid_request" and not self._several:
+                        raise
+                    message = re.sub(r"\(max_\w+\)", _as_flag, str(error))
+                    # A folder's JSON is mostly settings and data.
+                    is_other = job.source.in_folder and "no transcript" in message
+                    say(f"{job.source}: {'passed over; ' * is_other}{message}")
+                    succeeded = succeeded and is_other
+        return succeeded
+
+    def deliver(self, job: Job, content: bytes, marked: MarkedDocument) -> None:
+        path = job.source.path
+        if self._arguments.list:
+            self.rows += review.list_rows(str(path), marked, job.options)
+        elif self._arguments.diff:
+            shown = review.diff(str(path), content, marked, job.options) if marked.marks else ""
+            files.write(STANDARD, shown.encode(errors="replace"), [])
+        elif not self._arguments.in_place or marked.content != content:
+            files.write(job.target, marked.content, [path])
+        for warning in marked.warnings:
+            say(f"{job.source}: {warning.message}")
+
+    def _mark(self, job: Job, finish: _Finish, show: Callable[[float], object]) -> None:
+        source, options, _, approved = job
+        content = files.read(source.path, options.type, self._limits)
+        if approved == [] and not options.writes_new_captions:  # it may never have been readable
+            return finish(job, content, MarkedDocument(content, options.type, "", 0, [], "", []))
+        steps = mark_document(
+            content,
+            options,
+            self._scorer,
+            self._limits,
+            list_changes=bool(self._arguments.list or self._arguments.diff),
+            approved=approved,
         )
-    to = arguments.to or (named if kind == "whisper" and named in get_args(CaptionType) else None)
-    values = {name: getattr(arguments, name) for name in _OWN_OPTIONS}
-    options = parse_document_options(
-        given_values(arguments, SelectionOptions) | values | {"type": kind, "to": to}
-    )
-    written = (to or "srt") if kind == "whisper" else kind
-    if named and named != written:
-        raise InputError(f"the output will be {written}, but its name says {named}")
-    return options
+        return finish(job, content, run_to_end(steps, show))
 
 
-def _type_of(name: str) -> DocumentType | None:
-    extension = Path(name).suffix.lower()
-    return next(
-        (kind for kind, info in DOCUMENT_TYPES.items() if extension in info.extensions), None
-    )
+def _as_flag(limit: re.Match[str]) -> str:
+    return f"(raise it with --{limit[0][1:].replace('_', '-')}"
 
 
 def _limits(arguments: Namespace) -> DocumentLimits:
+    variables = {
+        name: os.environ.get(f"EMPLITE_{name.upper()}") for name in DocumentLimits.model_fields
+    }
+    values = {name: value for name, value in variables.items() if value}
     try:
-        return DocumentLimits.model_validate(vars(arguments))
+        return DocumentLimits.model_validate(values | given_values(arguments, DocumentLimits))
     except ValidationError as error:
         flag = str(error.errors()[0]["loc"][0]).replace("_", "-")
         raise InputError(f"--{flag} must be a whole number over 0") from None
-
-
-def _read(name: str, most_bytes: int) -> bytes:
-    try:
-        with sys.stdin.buffer if name == "-" else Path(name).open("rb") as stream:
-            return stream.read(most_bytes)
-    except OSError as error:
-        raise InputError(f"cannot read {name}: {error.strerror}") from None
-
-
-def _check_output(source: str, name: str, options: DocumentOptions) -> None:
-    if name == "-":
-        if options.type == "pptx" and sys.stdout.isatty():
-            raise InputError("a deck cannot be shown on a terminal; give -o FILE")
-    elif source != "-" and Path(name).exists() and Path(name).samefile(source):
-        raise InputError("the output is the input file, which is never changed; give another name")
-
-
-def _write(name: str, content: bytes) -> None:
-    if name == "-":
-        sys.stdout.buffer.write(content)
-        sys.stdout.buffer.flush()
-        return
-    try:
-        if Path(name).exists() and not Path(name).is_file():  # such as /dev/stdout or a pipe
-            Path(name).write_bytes(content)
-        else:
-            _replace(Path(name).resolve(), content)
-    except OSError as error:
-        raise InputError(f"cannot write {name}: {error.strerror}") from None
-
-
-def _replace(path: Path, content: bytes) -> None:
-    """Write all of the file or none of it."""
-    partial = path.with_name(f".emplite-{uuid4().hex}")
-    try:
-        partial.write_bytes(content)
-        if path.exists():
-            shutil.copymode(path, partial)
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)

@@ -100,7 +100,7 @@ class ChangeLog:
 
 def apply_list(document: Document, rows: Iterable[Approved], log: ChangeLog) -> Iterator[float]:
     """Make exactly these marks. The model is not asked, so no selection option matters."""
-    waiting = deque(sorted(rows))
+    waiting = deque(sorted({row[:2]: row for row in rows}.values()))
     for segment in document.read():
         if segment:
             spans: list[Span] = []
@@ -110,11 +110,14 @@ def apply_list(document: Document, rows: Iterable[Approved], log: ChangeLog) -> 
                 letters = "".join(text.split())
                 inside = indices[max(first, 0) : first + len(letters)]
                 found = "".join(segment.text[index] for index in inside)
-                if not found or not letters.casefold().startswith(found.casefold()):
+                is_whole = len(found) == len(letters) or document.holds == "speech"
+                if not (found and is_whole and letters.casefold().startswith(found.casefold())):
                     raise misfit(row, "its words are not at its place")
                 if len(found) < len(letters):  # captions that are cut anew can part a mark
                     waiting.appendleft(Approved(position + len(found), letters[len(found) :], row))
                 span = Span(inside[0], inside[-1] + 1, 1.0, required=True)
+                if _cuts_word(segment.text, span.start) or _cuts_word(segment.text, span.end):
+                    raise misfit(row, "its words are not at its place")
                 if (spans and spans[-1].end > span.start) or not document.accepts(segment, span):
                     raise misfit(row, "its words are marked already, or cannot be marked")
                 spans.append(span)
@@ -130,6 +133,10 @@ def misfit(row: int, cause: str) -> InputError:
 
 def visible_length(text: str) -> int:
     return sum(map(len, text.split()))
+
+
+def _cuts_word(text: str, index: int) -> bool:
+    return bool(index and re.fullmatch("[a-z]{2}", text[index - 1 : index + 1]))
 
 
 def _around(text: str, start: int, end: int) -> tuple[str, str]:

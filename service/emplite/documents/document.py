@@ -34,7 +34,7 @@ class Document(ABC):
 
     @abstractmethod
     def mark(self, segment: Segment, spans: Sequence[Span]) -> None:
-        """Mark exactly these spans. Every segment comes back once, in the order that it was read."""
+        """Mark exactly these spans. Every segment comes back once, in the order of `read`."""
 
     @abstractmethod
     def write(self) -> Generator[None, None, bytes]:

@@ -19,6 +19,7 @@ from emplite.documents.options import DocumentOptions, parse_document_options
 from emplite.documents.restraint import worth_marking
 from emplite.documents.steps import relay
 from emplite.documents.subtitles.options import CAPTION_SOURCES
+from emplite.documents.table import find_header
 from emplite.errors import InputError
 from emplite.model.scorer import Scorer
 from emplite.results import Notice
@@ -65,8 +66,6 @@ def mark_document(
 
 def csv_headers(content: bytes, encoding: str | None = None) -> list[str]:
     """The names that `column` can take for this file."""
-    from emplite.documents.csv import find_header
-
     check_bytes(content, "csv")
     options = parse_document_options({"type": "text", "encoding": encoding})
     return find_header(read_text(content, options)[0]).names()

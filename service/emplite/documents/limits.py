@@ -11,11 +11,11 @@ _MIB = 1 << 20
 _TEXT_BYTES_PER_CHANGE, _LEAST_CHANGES = 50, 10_000
 _MEMORY_PER_CHANGE = 1500  # with its copy in an answer
 
-_Size = Annotated[int, Field(ge=1, description="largest document")]
+_Size = Annotated[int, Field(ge=1, description="Largest document, in bytes.")]
 _TextSize = Annotated[
-    int, Field(ge=1, description="largest document in a text format, or part of an Office file")
+    int, Field(ge=1, description="Largest text document, or part of an Office file.")
 ]
-_UnpackedSize = Annotated[int, Field(ge=1, description="largest Office file when unpacked")]
+_UnpackedSize = Annotated[int, Field(ge=1, description="Largest Office file when unpacked.")]
 
 
 class DocumentLimits(BaseModel):
@@ -24,7 +24,7 @@ class DocumentLimits(BaseModel):
     max_document_bytes: _Size = 2048 * _MIB
     max_document_text_bytes: _TextSize = 256 * _MIB
     max_unpacked_bytes: _UnpackedSize = 4096 * _MIB
-    max_xml_depth: int = Field(default=100, ge=1, description="deepest XML in an Office file")
+    max_xml_depth: int = Field(default=100, ge=1, description="Deepest XML in an Office file.")
 
     def max_bytes(self, type: DocumentType) -> int:
         """The size of the largest file of this type."""

@@ -7,14 +7,19 @@ from typing import Self
 from pydantic import Field, ValidationError, field_validator, model_validator
 
 from emplite.documents.catalog import DOCUMENT_TYPES
-from emplite.documents.subtitles.options import CaptionOptions
+from emplite.documents.subtitles.options import CAPTION_SOURCES, CaptionOptions
 from emplite.errors import InputError
 from emplite.options import OPTION_NAMES, Options, field_name, parse_options
 from emplite.text.decoding import codec_for
 
 # A document has no offsets to report, and escaping would change more than the marks.
 _NOT_FOR_DOCUMENTS = ("offsets", "escape")
-_ONLY_FOR = {"column": ("csv",), "format": ("csv", "text")}
+_ONLY_FOR = {
+    "column": ("csv",),
+    "format": ("csv", "text"),
+    "markers": tuple(name for name, info in DOCUMENT_TYPES.items() if not info.is_package),
+    **dict.fromkeys(CaptionOptions.model_fields.keys() - {"type"}, CAPTION_SOURCES),
+}
 _NUMBERS = re.compile(r" *(\d{1,9})(?: *- *(\d{1,9}))? *")
 
 
@@ -69,14 +74,16 @@ class DocumentOptions(Options, CaptionOptions):
     def _fit_the_type(self) -> Self:
         for name, only_for in _ONLY_FOR.items():
             if getattr(self, name) and self.type not in only_for:
-                raise ValueError(f"`{name}` is only for the type {' or '.join(only_for)}")
+                raise ValueError(f"`{name}` is only for the types {', '.join(only_for)}")
         if self.type == "csv" and not (self.column and all(map(str.strip, self.column))):
             raise ValueError("a CSV file needs `column`: the header of the column to mark")
-        if self.markers and DOCUMENT_TYPES[self.type].is_package:
-            raise ValueError("`markers` is only for text formats")
         if self.markers and self.color:
             raise ValueError("give `color` or `markers`, not both")
         return self
+
+
+def applies_to(option: str, type: str) -> bool:
+    return type in _ONLY_FOR.get(option, DOCUMENT_TYPES)
 
 
 def _ranges(numbers: str) -> list[range]:

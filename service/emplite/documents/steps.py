@@ -24,11 +24,13 @@ def relay(
             pause_at = perf_counter() + every
 
 
-def run_to_end(steps: Generator[object, None, _Result]) -> _Result:
+def run_to_end(
+    steps: Generator[_Step, None, _Result], watch: Callable[[_Step], object] = lambda _: None
+) -> _Result:
     """Take all the steps, and give the result."""
     while True:
         try:
-            next(steps)
+            watch(next(steps))
         except StopIteration as finished:
             result: _Result = finished.value
             return result

@@ -7,6 +7,8 @@ from hypothesis import strategies as st
 from tests.service.documents import samples
 from tests.service.documents.readers import MARKS, added
 
+from emplite.documents import csv_headers
+
 
 # "SALE" stands for the word where it must be marked; "sale" must be left as it is.
 @pytest.mark.parametrize(
@@ -80,3 +82,35 @@ def test_only_marks_are_added_and_only_to_the_column(marked, rows, delimiter, qu
     added(file.getvalue(), result, MARKS["csv"])
     _, *read = csv.reader(io.StringIO(result, newline=""), delimiter=delimiter)
     assert [(a, b.replace("**", "")) for a, b in read] == rows
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "Text,,\nId,Text,Bid\nsale,SALE,1\n",
+        "Text\n\nId;Text\nsale;SALE\n",
+        "Text,2025,\nId,Text,Bid\nsale,SALE,1\n",
+        ",Text\n0,SALE\n",
+        "Id,Text,\n1,SALE,a note\n",
+    ],
+)
+def test_a_title_is_not_the_header(marked, source):
+    result = marked(source.replace("SALE", "sale"), "csv", column="Text", only=["sale"])
+    assert result == source.replace("SALE", "**sale**")
+
+
+@pytest.mark.parametrize("title", ["", "Offers\n", "Offers;;\n;;\n", "Offers, spring\n"])
+def test_an_unknown_column_is_told_the_headers(refusal, title):
+    source = f"{title}Id;Short text;Bid\n1;A sale;0,5\n2;Tea;0,7\n"
+    assert csv_headers(source.encode()) == ["Id", "Short text", "Bid"]
+    message = refusal(source, "csv", column="Offers")
+    assert message.endswith("its headers are `Id`, `Short text`, `Bid`")
+
+
+@pytest.mark.parametrize("format", ["whatsapp", "slack"])
+def test_chat_marks_go_only_where_they_would_show(mark, format):
+    result = mark(
+        "Text\nA sale* on tea\n", "csv", column="Text", format=format, only=["sale", "tea"]
+    )
+    assert result.content == b"Text\nA sale* on *tea*\n"
+    assert [warning.code for warning in result.warnings] == ["lossy_format"]

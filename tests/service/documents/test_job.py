@@ -61,13 +61,13 @@ def test_a_bad_file_is_refused_with_its_cause(refusal, kind, content, cause):
         ("odt", {}, "`type`"),
         ("srt", {"offsets": "utf16"}, "unknown field `offsets`"),
         ("html", {"to": "vtt"}, "`to` is only for subtitles"),
-        ("srt", {"format": "html"}, "`format` is only for the type csv"),
+        ("srt", {"format": "html"}, "`format` is only for the types csv, text"),
         ("srt", {"color": "gold"}, "`color`: must be a hexadecimal colour"),
         ("srt", {"color": "#fff", "markers": ["<", ">"]}, "not both"),
         ("srt", {"encoding": "zlib"}, "`encoding`: must name a text encoding"),
         ("srt", {"top_m": 0}, "`top_m`"),
         ("srt", {"encoding": "cp1252", "markers": ["→", "←"], "top_m": 1}, "cannot be written"),
-        ("pptx", {"markers": ["<", ">"]}, "only for text formats"),
+        ("pptx", {"markers": ["<", ">"]}, "`markers` is only for the types srt"),
         ("csv", {}, "needs `column`"),
     ],
 )
@@ -75,10 +75,6 @@ def test_a_wrong_option_is_named(refusal, kind, options, cause):
     message = refusal(CUE, kind, **options)
     assert message.startswith("invalid_request: ")
     assert cause in message
-
-
-def test_a_missing_column_is_refused(refusal):
-    assert "its headers are `a`, `b`" in refusal("a,b\n", "csv", column="c")
 
 
 @pytest.mark.parametrize(
