@@ -14,6 +14,7 @@ from emplite.options import field_name
 DELIMITERS = ",;\t|"
 FORMULA_START = re.compile(r" *[-=+@\t\r]")
 _HEADER_ROWS, _HEADER_CHARS = 30, 200_000
+_DATA = re.compile(r"[ \d]")  # a number, or what follows a comma in prose
 _MAX_COLUMNS = 20_000
 _NAMES_SHOWN = 30
 
@@ -77,9 +78,10 @@ def rows_below(source: str, header: Header) -> Iterator[tuple[int, list[Cell]]]:
 
 def find_header(source: str, names: Sequence[str] = ()) -> Header:
     """The fullest of the first rows that has the names, with whichever delimiter makes it so."""
-    found = [header for delimiter in DELIMITERS for header in _headers(source, delimiter)]
-    if not any(header.is_regular for header in found):  # it may be one column of prose
-        found += _headers(source, "")
+    found = [header for delimiter in ("", *DELIMITERS) for header in _headers(source, delimiter)]
+    # With the wrong delimiter, or none, a title can look like the header of a narrower table.
+    width = max((len(header.cells) for header in found if header.is_regular), default=1)
+    found = [header for header in found if len(header.cells) >= width]
     wanted = set(map(_plain_name, names))
     named = [h for h in found if wanted <= {_plain_name(cell.value) for cell in h.cells}]
     if not found:
@@ -103,9 +105,9 @@ def _headers(source: str, delimiter: str) -> Iterator[Header]:
         below = [i for i in range(index + 1, len(rows)) if filled[i]]
         usual = median_low([filled[i] for i in below] or [1])
         if (len(row) > 1 or not delimiter) and 2 * filled[index] > usual:
-            is_spaced = any(cell.value.startswith(" ") for cell in row)
+            is_data = any(_DATA.match(cell.value) for cell in row)
             alike = sum(len(rows[i]) == len(row) for i in below)
-            is_regular = filled[index] >= usual and not is_spaced and 3 * alike > 2 * len(below)
+            is_regular = filled[index] >= usual and not is_data and 3 * alike > 2 * len(below)
             yield Header(delimiter, row, index + 1, is_regular)
 
 

@@ -66,8 +66,9 @@ def test_the_list_is_all_that_is_written_and_holds_no_formula():
 def test_a_list_that_a_spreadsheet_saved_again_applies_exactly(encoding, delimiter):
     rows = listed("note.md", *ONLY_TERMS)
     rows[1]["text"] = "3,1"
+    rows[1]["probability"] = "0,5"
     left = [rows[5], rows[3], dict.fromkeys(rows[0], ""), rows[1], rows[2], rows[3]]
-    save([{"my notes": "", **row, "probability": "0,5"} for row in left], encoding, delimiter)
+    save([{"my notes": "", **row} for row in left], encoding, delimiter)
     assert main(["mark", "note.md", "--apply", "marks.csv", "-o", "out.md"]) == 0
     assert Path("out.md").read_text() == (
         "# Prices\n\nTea is **3.10** at the **café**,\nand **-5%** on Mondays.\n\n"
