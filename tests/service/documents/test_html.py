@@ -26,6 +26,19 @@ from tests.service.documents.readers import MARKS, added
         "---\n\ntitle: sale\n---\n<?xml:namespace sale /><p>{ SALE</p><pre>} sale</pre>",
         "<p style='max-height:0px'>sale<p style='opacity: 0'>sale<p style='opacity:0.9'>SALE",
         "<p>1 < 2 & AT&T SALE&nbsp;<p>SALE <unclosed sale",
+        "<script src='x'/>sale</script><h2>sale</h3>SALE<p hidden />sale",
+        "<p>SALE <!-- emplite: off -->sale<p>sale<h1><!--emplite:on--></h1><p>SALE",
+        r"<p>Take \[ sale < 2 \] and $$ sale $$ to the SALE in the town hall on Friday",
+        r"<p>\begin{align} sale &amp; x \end{align}<p>SALE",
+        "<p>Call open(the, sale) or a::sale at the SALE in the town hall on Friday",
+        "<div>flowchart TD\n a[x] --> sale\n sale -.-> b\n sale\n</div>SALE",
+        "<div class='a mermaid'>pie title sale</div><span class='math inline'>sale</span> SALE",
+        "<p><span class=material-symbols-outlined>sale</span><mat-icon>sale</mat-icon> SALE",
+        "<ul class=with-icons><li>SALE<li style='display: inline-grid'>sale <i>SALE</i></ul>",
+        "<style>@media print{.a dd{display:flex}}</style><dd>sale</dd><p class=flex>sale<p>SALE",
+        "<p>\n@if ($sale and $sale)\nWe have a SALE for you\n@endif\n@php sale @endphp @* sale *@",
+        "<p>[sourcecode]\nsale\n[/sourcecode] [box lang=r]sale[/box] [quote] SALE[/quote]",
+        "<p><#if sale>SALE</#if> <@link sale/>",
     ],
 )
 def test_only_visible_prose_is_marked(marked, source):
@@ -44,6 +57,27 @@ def test_a_paragraph_with_bold_is_left_alone(marked):
     assert result == source % "<strong>yes</strong>"
 
 
+@pytest.mark.parametrize(
+    "frame",
+    [
+        "<footer><p>%s</p></footer>",
+        "<table><tr><td id=templateFooter>%s</table>",
+        "<table><tr><th>Code<th>Meaning<tr><td>7<td>%s</table>",
+    ],
+)
+def test_footers_and_reference_tables_are_left_alone(marked, frame):
+    source = f"<body class=has-footer>{frame % 'Try the soup'}<table><tr><td>Try the %s</table>"
+    result = marked(source % "cake", "html", threshold=0, never=["try", "the"])
+    assert result == source % "<strong>cake</strong>"
+
+
+def test_a_character_reference_without_its_semicolon_stays_whole(marked):
+    result = marked("<p>Only &euro15 a head", "html", only=["15", "head"])
+    assert result.replace("<strong>&euro15</strong>", "&euro15") == (
+        "<p>Only &euro15 a <strong>head</strong>"
+    )
+
+
 def test_color_and_markers(marked):
     options = {"only": ["sale"], "type": "html"}
     colored = marked("<p>a sale", color="fd6", **options)
@@ -57,6 +91,11 @@ def test_a_page_s_own_charset_is_used(mark):
     result = mark((page % "café").encode("cp1252"), "html", only=["café"])
     assert result.content == (page % "<strong>café</strong>").encode("cp1252")
     assert result.media_type == "text/html; charset=windows-1252"
+
+
+def test_a_charset_in_a_comment_is_not_used(marked):
+    page = '<!-- <meta charset="windows-1252"> --><p>a %s'
+    assert marked(page % "café", "html", only=["café"]) == page % "<strong>café</strong>"
 
 
 words = st.lists(

@@ -7,6 +7,9 @@ from markdown_it import MarkdownIt
 from tests.service.documents import samples
 from tests.service.documents.readers import added
 
+from emplite.documents import DocumentLimits, parse_document_options
+from emplite.documents.markup.markdown import Markdown
+
 render = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render
 
 
@@ -33,6 +36,21 @@ render = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render
         'import sale from "sale"\n\n:::tip sale\nSALE\n:::\n\n*[A]: sale',
         "SALE\n| sale | b |\n|---|:-:|\n|SALE| `sale` \\| SALE |",
         "*a SALE here* and **a sale** and _sale_",
+        "Hint: the SALE is on.\nAlso: the SALE ends soon.",
+        "<!-- emplite: off -->\nsale\n\n- sale\n\n<!-- emplite: on -->\nSALE",
+        "SALE <!-- emplite: off --> sale {/* emplite: on */} SALE",
+        "```\n<!-- emplite: off -->\n```\n\n`<!-- emplite: off -->` SALE",
+        '??? tip "sale"\n    SALE\n\n=== "sale"\n\n    SALE',
+        "sale\n:   SALE\n\n    SALE\n\n[^1]: SALE\n\n    SALE",
+        ":::{note} sale\n:name: sale\nSALE\n:::\n\n::: mermaid\n\nsale\n:::\n\n:tada: SALE",
+        "(sale)=\n% sale\n\nSALE",
+        "export const A = () => (\n  <p>\n\n  sale\n\n  </p>\n)\n\nSALE",
+        "{items.map(x => (\n\n  sale\n))}\n\n<Tab on={() => sale}>SALE</Tab>",
+        "- A SALE for us all\n  topic:: the sale too\n- See [@sale] or \\@ref(sale) for a SALE",
+        "We all went to the SALE with \\[ a sale \\] and \\sale in the old town ^sale",
+        '!include "sale"\n\n<<< @/sale.js\n\nSALE',
+        "+------+\n| sale |\n+------+\n\nsale     12\n\nSALE",
+        "".join(f"{'  ' * depth}- a\n" for depth in range(30)) + "\nSALE",
     ],
 )
 def test_only_prose_is_marked(marked, source, line_end):
@@ -59,6 +77,31 @@ def test_a_phrase_is_marked_in_parts_around_markup(marked):
 def test_what_needs_no_emphasis_gets_none(marked, source):
     source += "\n\nThe end"
     assert marked(source, "markdown", threshold=0, never=["run", "then"]) == source
+
+
+def test_a_bold_label_does_not_block_its_paragraph(marked):
+    source = "**Tip:** try the %s\n\nThe end"
+    result = marked(source % "soup", "markdown", threshold=0, never=["try", "the"])
+    assert result == source % "**soup**"
+
+
+def test_a_reference_table_is_left_alone_but_one_of_prose_is_not(marked):
+    options = {"threshold": 0, "never": ["try", "the"]}
+    table = "| A | B |\n|---|---|\n| {0} | Try the the {1} |\n| {0} | Try the the {2} |"
+    reference = table.format("`-x`", "soup", "cake")
+    assert marked(reference, "markdown", **options) == reference
+    prose = table.format("Try the the the", "soup", "cake")
+    assert marked(prose, "markdown", **options).count("**") == 4
+
+
+def test_only_the_items_of_one_list_compete():
+    source = "- a\n- b\n\n# Title\n\n- c\n\n> d\n>\n> e\n\nf"
+    document = Markdown(source, parse_document_options({"type": "markdown"}), DocumentLimits())
+    assert [s.text.strip() for s in document.read() if s and s.joint] == ["b"]
+
+
+def test_endless_nesting_is_refused_with_its_line(refusal):
+    assert "line 3: the block is over the limit" in refusal("a\n\n" + ">" * 200 + "b", "markdown")
 
 
 def test_a_long_file_is_read_as_one(marked):

@@ -9,7 +9,13 @@ from collections.abc import Iterator
 
 from emplite.documents.errors import malformed
 from emplite.documents.markup.html_elements import CODE, INLINE, OpenElements
-from emplite.documents.markup.templates import TEMPLATE_TAG, front_matter_end, stand_in
+from emplite.documents.markup.prose import without_code
+from emplite.documents.markup.templates import (
+    TEMPLATE_TAG,
+    front_matter_end,
+    is_off_after,
+    stand_in,
+)
 from emplite.documents.segment import MAX_SEGMENT_CHARS, SENTENCE_BREAK, Segment, Style
 from emplite.documents.text_document import TextDocument
 
@@ -20,13 +26,13 @@ _ATTRIBUTES = rf"""(?>
   | [^>]
 )*+"""
 _MARKUP = re.compile(
-    rf"""(?=[<{{\[%*$\#]|\Z)(?:
-    <!--.*?(?:-->|\Z) | <!\[CDATA\[.*?(?:\]\]>|\Z)
-  | <(?P<raw>script|style|textarea|title|xmp|iframe)(?=[\s>])(?![^<>]*/>)
+    rf"""(?=[<{{\[%*$@\#]|\Z)(?:
+    (?P<comment><!--.*?(?:-->|\Z)) | <!\[CDATA\[.*?(?:\]\]>|\Z)
+  | <(?P<raw>script|textarea|xmp|iframe|noframes|noembed|(?:style|title)(?![^<>]*/>))(?=[\s/>])
       [^>]*+>?(?P<content>.*?)(?:</(?P=raw)\s*>|\Z)
   | <(?P<closing>/)?(?P<name>[a-z][^\s/<>{{]*+)(?P<attributes>{_ATTRIBUTES})>?
   | (?P<template>{TEMPLATE_TAG}|\[[^\[\]<>]*+\])
-  | <[!?/][^>]*+>? | (?P<end>\Z)
+  | <[!?/\#@][^>]*+>? | (?P<end>\Z)
     )""",
     re.VERBOSE | re.IGNORECASE | re.DOTALL,
 )
@@ -35,30 +41,33 @@ _MARKUP = re.compile(
 class HtmlFragment(TextDocument):
     def segments(self) -> Iterator[Segment | None]:
         source, position = self.source, front_matter_end(self.source)
-        elements, segment, was_item = OpenElements(), Segment(), False
+        elements, segment, last_list, is_off = OpenElements(), Segment(), 0, False
         for match in _MARKUP.finditer(source, position):
             inside, name = elements.innermost, (match["name"] or match["raw"] or "").lower()
-            if inside.is_prose:
+            if inside.is_prose and not inside.is_flex and not is_off:
                 if segment.text or source[position : match.start()].strip():
                     segment.add_escaped(source, position, match.start(), inside.style)
                 if match["template"] or (name in CODE and not match["closing"]):
                     segment.add_context(stand_in(match[0]))
                 elif name == "br":
                     segment.add_context("\n")
-            if match["raw"]:
+            # Some pages have no paragraphs, only line breaks.
+            is_long = name == "br" and len(segment.text) > MAX_SEGMENT_CHARS // 10
+            is_edge = name not in INLINE if name else match.lastgroup == "end"
+            if segment.text and (is_edge or is_long):
+                segment = without_code(segment)
+                segment.quiet = inside.is_footer or elements.is_in_reference or segment.has_bold()
+                segment.joint = SENTENCE_BREAK if inside.list == last_list != 0 else ""
+                yield segment
+                segment, last_list = Segment(), inside.list
+            if match["comment"]:
+                is_off = is_off_after(match[0], is_off)
+            elif match["raw"]:
                 elements.read_style_sheet(match["content"] if name == "style" else "")
             elif match["closing"]:
                 elements.close(name)
             elif name:
                 elements.open(name, match["attributes"])
-            # Some pages have no paragraphs, only line breaks.
-            is_long = name == "br" and len(segment.text) > MAX_SEGMENT_CHARS // 10
-            is_edge = name not in INLINE if name else match.lastgroup == "end"
-            if segment.text and (is_edge or is_long):
-                segment.quiet = segment.has_bold()
-                segment.joint = SENTENCE_BREAK if was_item and inside.is_in_item else ""
-                yield segment
-                segment, was_item = Segment(), inside.is_in_item
             position = match.end()
             self.reached(position)
             yield None

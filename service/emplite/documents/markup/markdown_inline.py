@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from emplite.documents.markup.html_elements import BOLD, CODE
-from emplite.documents.markup.templates import TEMPLATE_TAG, stand_in
+from emplite.documents.markup.templates import MATH, TEMPLATE_TAG, is_off_after, stand_in
 from emplite.documents.segment import Place, Segment, Span, Style
 from emplite.documents.text_document import TextDocument
 from emplite.formats.markdown import bold_range
@@ -15,10 +15,8 @@ _TARGET = r"""\((?>\\.|\s"[^"\n]*+"|<[^<>\n]*+>|[^()\\\s<]++|[\s<]|\([^()]*+\))*
 _MARKUP = re.compile(
     rf"""
     (?P<code>
-        {_CODE_SPAN} | {TEMPLATE_TAG}
+        {_CODE_SPAN} | {TEMPLATE_TAG} | {MATH}
       | <(?P<element>{"|".join(sorted(CODE))}|script|style)[\s>].*?(?:</(?P=element)>|\Z)
-      | \$\$[^$]++\$\$ | (?<!\w)\$[^\s$][^$\n]*+(?<!\s)\$(?!\d)            # mathematics
-      | \\\([^()\n]*+\\\)
       | <[\w.+-]++[:@][^\s<>]*+> | \b(?:https?://|www\.)[^\s<]++
       | (?<!\w):[\w+-]++:(?!\w)                                           # an emoji's name
     )
@@ -26,7 +24,7 @@ _MARKUP = re.compile(
   | (?P<line_end>(?P<hard>\\|[ ]{{2}})?(?>\r\n?|\n)[\s>]*+)
   | (?P<silent><!--.*?(?:-->|\Z) | !{_BRACKETS}(?:{_TARGET})? | \[\^[^\[\]]++\] | \](?:{_TARGET}))
   | (?P<label>{_BRACKETS})(?P<target>{_TARGET})?
-  | <(?P<closing>/)?(?P<tag>[a-z][\w.-]*+)(?=[\s/>])(?>"[^"]*+"|'[^']*+'|[^<>])*+>
+  | <(?P<closing>/)?(?P<tag>[a-z][\w.-]*+)(?=[\s/>])(?>"[^"]*+"|'[^']*+'|=>|[^<>])*+>
   | (?P<delimiter>\*++ | (?<!\w)_++ | (?<!_)_++(?!\w) | ~~ | (?<![\s=])== | ==(?![\s=]))
   | \Z
     """,
@@ -36,6 +34,8 @@ _MARKUP = re.compile(
 
 class MarkdownText(TextDocument):
     """A text with no blocks, such as a cell."""
+
+    is_off = False
 
     def segments(self) -> Iterator[Segment | None]:
         yield self.paragraph(0, len(self.source), line_end="\n")
@@ -64,10 +64,12 @@ class MarkdownText(TextDocument):
 
     def _add(self, segment: Segment, start: int, end: int, style: Style, line_end: str) -> None:
         for match in _MARKUP.finditer(self.source, start, end):
-            segment.add_escaped(self.source, start, match.start(), style)
-            start = match.end()
-            tag = (match["tag"] or "").lower()
-            if match["escape"]:
+            if not self.is_off:
+                segment.add_escaped(self.source, start, match.start(), style)
+            start, tag = match.end(), (match["tag"] or "").lower()
+            if match[0].startswith(("<!--", "{/*")):
+                self.is_off = is_off_after(match[0], self.is_off)
+            elif match["escape"] and not self.is_off:
                 segment.add_whole(match[0][1], *match.span(), style)
             elif match["line_end"] or tag == "br":
                 segment.add_context("\n" if tag or match["hard"] else line_end)

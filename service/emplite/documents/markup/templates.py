@@ -7,30 +7,52 @@ from emplite.documents.segment import PLACEHOLDER
 
 def between(opening: str, closing: str) -> str:
     """A pattern that gives up at the next opening, so that an unclosed one costs no rescans."""
-    return rf"{opening}(?>(?!{opening}|{closing})[\s\S])*+{closing}"
+    return rf"{opening}(?>(?!{opening}|{closing})[\s\S])*+(?:{closing})"
 
 
+MATH = "|".join(
+    [
+        r"\$\$[^$]++\$\$|(?<!\w)\$[^\s$][^$\n]*+(?<!\s)\$(?!\d)",
+        between(r"\\\\?\(", r"\\\)"),
+        between(r"\\\\?\[", r"\\\]"),
+        between(r"\\begin\b", r"\\end\b"),
+    ]
+)
+_NOTATIONS = (
+    "code|codeblock|code-block|code-cell|sourcecode|highlight|comment|math|latex|katex|mermaid|"
+    "plantuml|graphviz|php|sql|js|javascript|css|stylesheet|schema|toctree|eval-rst"
+)
+# A pair of tags around another language: [code]…[/code], {% highlight %}…{% endhighlight %},
+# {{< mermaid >}}…{{< /mermaid >}}, @php…@endphp, and any pair with a `lang`.
+VERBATIM = between(
+    rf"(?:\[|\{{[{{%][-<%\s]{{0,9}}|(?<!\w)@)(?:{_NOTATIONS}|\w{{1,30}}(?= lang\w*=))\b",
+    rf"(?:\[/\w++|[<%{{]-?\s?(?:/|end)(?:{_NOTATIONS})\b[-\s>%]*+\}}?)[\]}}]|@end(?:{_NOTATIONS})",
+)
+COLON_FENCE = between(rf":::+ ?\{{?(?:{_NOTATIONS})\b", ":::")
+_SWITCH = re.compile(r"(?i)(?:<!--|\{/\*)\s*+emplite\s*+:\s*+(?:(?P<off>off)|on)\b")
 TEMPLATE_TAG = "|".join(
     [
         between(r"\{\{!--", r"--\}\}"),  # Handlebars
-        between(r"\{%-?\s*comment\b", r"endcomment\s*-?%\}"),  # Liquid, Django
+        VERBATIM,
         between(r"\{\{\{?+", r"\}\}\}?"),
         between(r"\{%", r"%\}"),
         between("<%", "%>"),  # ERB, EJS, JSP
         between(r"<\?(?:php|=|\s)", r"(?:\?>|\Z)"),
+        between(r"@\*", r"\*@"),  # Razor
         r"%%[^%<]++%%",  # Salesforce; a comment in Obsidian
         r"\*\|[^|<]++\|\*",  # Mailchimp
         r"\[\[[^\[\]<]++\]\]",  # wiki links too
         r"[$#]?\{[^{}<`]*+\}",
     ]
 )
-_SHOWS_NOTHING = re.compile(r"\{[%#]|\{\{[-~\s]*(?:[#/^!]|else\b|if\b|end\b)|<%[^=-]")
+_SHOWS_NOTHING = re.compile(r"\[/|\{[%#]|\{\{[-~\s]*(?:[#/^!]|else\b|if\b|end\b)|<%[^=-]")
 _FRONT_MATTER = re.compile(
     r"""
     \s*+(---|\+\+\+)[ \t]*+(?>\r\n?|\n)(?=\S|\s*+[\w-]++\s*+[:=])          # YAML or TOML
       .*?(?<=[\r\n])(?:\1|\.\.\.)[ \t]*+(?![^\r\n])
   | \{\s*+".*?[\r\n]\}                                                     # JSON
-  | (?>[\w-]++:[ \t][^\r\n]*+(?>\r\n?|\n)){2,}+                            # as in Pelican
+  | (?=(?:[^\r\n]++\r?\n){0,20}?(?i:title|date|authors?|tags|slug|layout):) # as in Pelican
+      (?>[\w-]++:[ \t][^\r\n]*+(?>\r\n?|\n)){2,}+
     """,
     re.VERBOSE | re.DOTALL,
 )
@@ -44,3 +66,10 @@ def stand_in(tag: str) -> str:
 def front_matter_end(source: str) -> int:
     match = _FRONT_MATTER.match(source)
     return match.end() if match else 0
+
+
+def is_off_after(markup: str, was_off: bool) -> bool:
+    """Follow the comments that switch marking off and on."""
+    for switch in _SWITCH.finditer(markup):
+        was_off = bool(switch["off"])
+    return was_off

@@ -1,0 +1,76 @@
+"""Tell prose from code that nothing sets apart, and from rows that are only for looking up."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from emplite.documents.markup.templates import MATH
+from emplite.documents.segment import PLACEHOLDER, Segment
+
+_ARGUMENTS = r"\((?>[^()]{1,300}+|\((?>[^()]{1,300}+|\([^()]{0,300}+\)){0,9}+\)){0,19}+\)"
+# A token ends at a space, unless that is in a formula, a call's brackets or a quoted value.
+_TOKEN = re.compile(
+    rf"""(?>{MATH}|(?:[@#]\w{{1,99}}+ ?|\w){_ARGUMENTS}|=(["']).{{0,300}}?\1|\S)++"""
+)
+# Also what starts with a sigil: @include, #tag, $name, :key:, --flag, ^id.
+_CODE = re.compile(
+    rf"{MATH}|[\\{{}}=]|::|->|<-|&&|\|\||[A-Za-z_]\d?\((?!e?s\))"
+    r"|(?<!\S)\W?(?:(?:[@#$%!:]|--)[A-Za-z_]|\^\w)"
+)
+# These stand in prose too, as Node.js does. They only count towards a line of code.
+_NAME = re.compile(r"[A-Za-z][._:/]++[A-Za-z]{2}")
+_OPERATOR = re.compile(r"[-=+*<>!|&:.]++")
+_CODE_LINE = re.compile(r"\s*+(?:[\w-]++::\s|\.\. )|.*[{;]\s*+\Z")
+_NAMED, _CODED = b"n", b"c"
+_LEAST_SENTENCE_WORDS = 4
+_MOST_KEY_WORDS, _LEAST_REFERENCE_ROWS = 3, 3
+
+
+def without_code(segment: Segment) -> Segment:
+    """The segment with a placeholder for each token, line or block that is code."""
+    text = segment.text.replace(PLACEHOLDER, " " * len(PLACEHOLDER))
+    if not _CODE.search(text):
+        return segment
+    kinds, previous, was_operator = bytearray(len(text)), 0, False
+    for token in _TOKEN.finditer(text):
+        start, end = token.span()
+        is_code = bool(_CODE.search(token[0]))
+        is_operator = is_code and bool(_OPERATOR.fullmatch(token[0]))
+        if is_operator or was_operator:  # it takes the words on both sides with it
+            kinds[previous:end] = _CODED * (end - previous)
+        elif is_code or _NAME.search(token[0]):
+            kinds[start:end] = (_CODED if is_code else _NAMED) * (end - start)
+        previous, was_operator = start, is_operator
+    # The file's line ends are the spaces that have no place in it.
+    ends = (m.end() for m in re.finditer(r"\s", segment.text) if segment.starts[m.start()] < 0)
+    lines = [slice(*bounds) for bounds in pairwise([0, *ends, len(text)])]
+    is_block = _is_mostly_code(kinds, text)
+    for line in lines:
+        if _CODED in kinds[line]:
+            goes = is_block or bool(_CODE_LINE.match(text[line]))
+            goes = goes or _is_mostly_code(kinds[line], text[line])
+        else:
+            goes = is_block and len(text[line].split()) < _LEAST_SENTENCE_WORDS
+        if goes:
+            kinds[line] = _CODED * len(text[line])
+    prose = Segment()
+    for run in re.finditer(b"(c+)|[^c]+", kinds):
+        part = segment.part(*run.span())
+        if run[1]:
+            prose.add_context(re.sub(r"(?s)\S(?:.*\S)?", PLACEHOLDER, part.text))
+        else:
+            prose.text += part.text
+            prose.starts += part.starts
+            prose.ends += part.ends
+            prose.styles += part.styles
+    return prose
+
+
+def is_reference_row(cells: Sequence[str], rows_in_table: int) -> bool:
+    """Whether it is one of several rows that have a name or a value beside their text."""
+    has_key = any(0 < len(cell.split(None, 9)) <= _MOST_KEY_WORDS for cell in cells)
+    return has_key and len(cells) > 1 and rows_in_table >= _LEAST_REFERENCE_ROWS
+
+
+def _is_mostly_code(kinds: bytearray, text: str) -> bool:
+    return 2 * (kinds.count(_CODED) + kinds.count(_NAMED)) > len(" ".join(text.split()))
