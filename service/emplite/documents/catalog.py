@@ -34,7 +34,7 @@ DOCUMENT_TYPES: dict[DocumentType, TypeInfo] = {
     "pptx": TypeInfo(
         (".pptx", ".ppsx", ".potx", ".pptm", ".ppsm", ".potm"),
         f"{_OFFICE}.presentationml.presentation",
-        "pptx.deck:Deck",
+        "office.deck:Deck",
         is_package=True,
     ),
     "docx": TypeInfo(

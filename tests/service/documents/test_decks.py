@@ -1,4 +1,5 @@
 import io
+import re
 import zipfile
 from contextlib import suppress
 
@@ -84,7 +85,7 @@ def test_a_large_text_box_is_the_title_of_a_slide_that_has_none(mark):
 
 
 def test_a_word_split_across_runs_keeps_each_run_s_properties(mark):
-    font = '<a:rPr lang="en-GB" sz="900" b="0"><a:latin typeface="Georgia"/></a:rPr>'
+    font = '<a:rPr lang="en-GB" sz="900"><a:latin typeface="Georgia"/></a:rPr>'
     field = '<a:fld id="{1}" type="slidenum"><a:t>1</a:t></a:fld>'
     source = with_paragraph(run("Try R&amp;D sa") + run("le &lt;now&gt;", font) + "<a:br/>" + field)
     result = mark(source, "pptx", only=["R&D sale"]).content
@@ -109,6 +110,40 @@ def test_a_word_split_across_runs_keeps_each_run_s_properties(mark):
 def test_emphasised_paragraphs_links_and_code_are_left_alone(mark, paragraph):
     source = with_paragraph(paragraph)
     assert mark(source, "pptx", **EAGER).content == source
+
+
+def test_a_run_that_was_unbolded_stays_plain(mark):
+    source = with_paragraph(run("Try the ") + run("sale", '<a:rPr b="0"/>') + run(" today"))
+    assert bold_texts(mark(source, "pptx", only=["sale", "today"]).content) == ["today"]
+
+
+def test_an_exporter_s_spelled_out_defaults_are_no_correction(mark):
+    source = with_paragraph(run(TEXT, '<a:rPr b="0" strike="noStrike"/>'))
+    assert bold_texts(mark(source, "pptx", only=["sale"]).content) == ["sale"]
+
+
+def test_a_bold_label_does_not_block_its_bullet(mark):
+    source = with_paragraph(run("Tip:", '<a:rPr b="1"/>') + run(f" {TEXT}"))
+    assert bold_texts(mark(source, "pptx", **EAGER).content) == ["Tip:", "sale"]
+
+
+def test_a_reference_table_is_left_alone(mark):
+    presentation, slide = new_slide(layout=6)
+    for number, row in enumerate(slide.shapes.add_table(3, 2, *BOX).table.rows):
+        row.cells[0].text, row.cells[1].text = f"E{number}", TEXT
+    assert mark(saved(presentation), "pptx", **EAGER).marks == 0
+    assert mark(saved(presentation), "pptx", only=["sale"]).marks == 2
+
+
+def test_slides_are_numbered_as_they_are_shown(mark):
+    presentation, first = new_slide()
+    second = presentation.slides.add_slide(presentation.slide_layouts[1])
+    first.placeholders[1].text, second.placeholders[1].text = "Try the soup", "Try the cake"
+    parts = deck_parts(saved(presentation))
+    swap = rb"(<p:sldId [^>]*>)(<p:sldId [^>]*>)"
+    parts["ppt/presentation.xml"] = re.sub(swap, rb"\2\1", parts["ppt/presentation.xml"])
+    changes = mark(repacked(parts), "pptx", only=["soup", "cake"]).changes
+    assert [(c.place, c.text) for c in changes] == [("slide 1", "cake"), ("slide 2", "soup")]
 
 
 @pytest.mark.parametrize(
@@ -150,7 +185,7 @@ runs = st.builds(
     st.lists(
         st.sampled_from(["big ", "sa", "le ", "&amp;", "é", "🔥", "&#13;", "\t"]), max_size=5
     ).map("".join),
-    st.sampled_from(["", "<a:rPr/>", "<a:rPr sz='900' b = '0' altLang='a>b'></a:rPr>"]),
+    st.sampled_from(["", "<a:rPr/>", "<a:rPr i='0' b = '0' altLang='a>b'></a:rPr>"]),
 )
 
 
@@ -190,7 +225,7 @@ def test_other_archives_are_named(refusal):
     [
         (SLIDE, b'<!DOCTYPE a [<!ENTITY b "c">]><a>&b;</a>', "entities are never expanded"),
         (SLIDE, b"<a>" * 101, "limit of 100 (max_xml_depth)"),
-        (SLIDE, b"<a>" + b"<b/>" * 50_001, "limit of 50,000 elements"),
+        (SLIDE, b"<a>" + b"<b/>" * 6_001, "limit of 6,000 elements"),
         (SLIDE, b" " * 300_001, "limit of 300,000 bytes (max_document_text_bytes)"),
         ("ppt/media/image1.bmp", bytes(1_000_000), "limit of 1,000,000 bytes (max_unpacked_bytes)"),
     ],

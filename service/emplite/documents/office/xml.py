@@ -3,26 +3,36 @@
 import re
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass, field
-from typing import NoReturn
+from sys import intern
+from typing import NamedTuple, NoReturn
 from xml.parsers import expat
 
 from emplite.documents.errors import malformed, too_large
+from emplite.documents.limits import DocumentLimits
 
 _BYTES_AT_ONCE = 1 << 15
-_MAX_ELEMENTS = 50_000
+_BYTES_PER_ELEMENT = 50  # real files have more, so only a crafted one meets the limit on elements
 _TAG = re.compile(rb"""<(?>[^"'>]++|"[^"]*+"|'[^']*+')*+>""")
-# Geometry, animation and the like: most of a slide, and none of its text.
+# Geometry, animation and the like: most of a file, and none of its text.
 _UNREAD = frozenset({
-    "spPr", "grpSpPr", "nvGrpSpPr", "cNvSpPr", "style", "bodyPr", "tcPr", "tblGrid", "endParaRPr",
-    "pic", "cxnSp", "timing", "extLst", "lnSpc", "spcBef", "spcAft", "ea", "cs",
+    "spPr", "grpSpPr", "nvGrpSpPr", "cNvSpPr", "bodyPr", "tcPr", "tblGrid", "endParaRPr", "pic",
+    "cxnSp", "timing", "extLst", "lnSpc", "spcBef", "spcAft", "ea", "cs", "latentStyles", "szCs",
+    "lang", "spacing", "jc", "ind", "tabs", "proofErr", "bookmarkStart", "bookmarkEnd",
 })  # fmt: skip
 
 
-@dataclass(slots=True)
+class Part(NamedTuple):
+    name: str
+    xml: bytes
+
+
+@dataclass(slots=True, eq=False)
 class Element:
     name: str
-    """Without its prefix."""
-    attributes: dict[str, str]
+    prefix: str = ""
+    """With its colon."""
+    attributes: dict[str, str] = field(default_factory=dict)
+    part: Part = field(default=Part("", b""), repr=False)
     start: int = 0
     content_start: int = 0
     content_end: int = 0
@@ -50,37 +60,45 @@ class Element:
             else:
                 waiting += element.children[::-1]
 
+    def all_text(self) -> str:
+        return "".join(element.text for element in self.find("t"))
+
     def is_on(self, attribute: str) -> bool:
         return self.attributes.get(attribute) in ("1", "true")
 
+    def new(self, name: str, attributes: bytes = b"", content: bytes = b"") -> bytes:
+        """The XML of another element in this one's namespace."""
+        tag = (self.prefix + name).encode()
+        return b"<%b%b%b>" % (tag, attributes, b">%b</%b" % (content, tag) if content else b"/")
 
-MISSING = Element("", {})
+
+MISSING = Element("")
 
 
-def parse(xml: bytes, part: str, max_depth: int) -> Generator[None, None, Element]:
-    """Return the root element. `part` names the XML in errors."""
+def parse(part: Part, shown: str, limits: DocumentLimits) -> Generator[None, None, Element]:
+    """Return the root element. `shown` names the part in errors."""
     parser = expat.ParserCreate("utf-8")
     parser.buffer_text = True
-    path = [Element("", {})]  # MISSING stands for each unread element
-    count = 0
+    xml, path = part.xml, [Element("")]  # MISSING stands for each unread element
+    count, most = 0, limits.max_document_text_bytes // _BYTES_PER_ELEMENT
 
-    def start(name: str, attributes: dict[str, str]) -> None:
+    def start(tag: str, attributes: dict[str, str]) -> None:
         nonlocal count
-        if len(path) > max_depth:
-            raise too_large(
-                f"{part} is nested deeper than the limit of {max_depth} (max_xml_depth)"
-            )
-        name = name.rpartition(":")[2]
+        if len(path) > (depth := limits.max_xml_depth):
+            raise too_large(f"{shown} is nested deeper than the limit of {depth} (max_xml_depth)")
+        prefix, colon, name = tag.rpartition(":")
         if path[-1] is MISSING or name in _UNREAD:
             path.append(MISSING)
             return
-        if (count := count + 1) > _MAX_ELEMENTS:
-            raise too_large(f"{part} is over the limit of {_MAX_ELEMENTS:,} elements of text")
-        element = Element(name, attributes, parser.CurrentByteIndex)
-        path[-1].children.append(element)
-        path.append(element)
+        if (count := count + 1) > most:
+            raise too_large(
+                f"{shown} is over the limit of {most:,} elements (max_document_text_bytes)"
+            )
+        position = parser.CurrentByteIndex
+        path.append(Element(intern(name), intern(prefix + colon), attributes, part, position))
+        path[-2].children.append(path[-1])
 
-    def end(name: str) -> None:
+    def end(tag: str) -> None:
         if (element := path.pop()) is MISSING:
             return
         element.content_start = element.content_end = element.end = _tag_end(xml, element.start)
@@ -93,7 +111,7 @@ def parse(xml: bytes, part: str, max_depth: int) -> Generator[None, None, Elemen
             path[-1].text += characters
 
     def refuse(*_: object) -> NoReturn:
-        raise malformed(f"{part} has a DOCTYPE, which no deck has; entities are never expanded")
+        raise malformed(f"{shown} has a DOCTYPE; entities are never expanded")
 
     parser.StartElementHandler, parser.EndElementHandler = start, end
     parser.CharacterDataHandler, parser.StartDoctypeDeclHandler = text, refuse
@@ -103,11 +121,11 @@ def parse(xml: bytes, part: str, max_depth: int) -> Generator[None, None, Elemen
             yield
         parser.Parse(b"", True)
     except expat.ExpatError as error:
-        raise malformed(f"{part} is not valid XML in UTF-8: {error}") from None
+        raise malformed(f"{shown} is not valid XML in UTF-8: {error}") from None
     finally:
         # The handlers and the parser refer to each other, and would keep the tree for long.
         parser.StartElementHandler = parser.EndElementHandler = parser.CharacterDataHandler = None
-    return path[0].children[0] if path[0].children else MISSING
+    return next(iter(path[0].children), MISSING)
 
 
 def _tag_end(xml: bytes, start: int) -> int:

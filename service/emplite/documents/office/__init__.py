@@ -1,0 +1,1 @@
+"""PowerPoint decks and Word documents."""
