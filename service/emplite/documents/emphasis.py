@@ -10,9 +10,7 @@ from emplite.documents.segment import Span
 from emplite.model.scored import ScoredText
 from emplite.model.scorer import Scorer
 from emplite.options import Options
-from emplite.selection import select
-from emplite.selection.phrase import Phrase
-from emplite.selection.phrases import find_phrases
+from emplite.selection import Phrase, find_phrases, select
 
 _CHARS_AT_ONCE = 2000
 _SEGMENTS_AT_ONCE = 200

@@ -81,7 +81,7 @@ def find_header(source: str, names: Sequence[str] = ()) -> Header:
     found = [header for delimiter in ("", *DELIMITERS) for header in _headers(source, delimiter)]
     # With the wrong delimiter, or none, a title can look like the header of a narrower table.
     width = max((len(header.cells) for header in found if header.is_regular), default=1)
-    found = [header for header in found if len(header.cells) >= width]
+    found = [h for h in found if len(h.cells) >= width or (h.is_regular and h.delimiter)]
     wanted = set(map(_plain_name, names))
     named = [h for h in found if wanted <= {_plain_name(cell.value) for cell in h.cells}]
     if not found:
