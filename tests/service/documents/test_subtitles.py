@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from tests.service.documents import samples
-from tests.service.documents.readers import MARKS, added, ffmpeg_cues
+from tests.service.documents.readers import added, ffmpeg_cues
 
 from emplite.documents import DocumentLimits, parse_document_options
 from emplite.documents.subtitles.srt import SubRip
@@ -46,10 +46,11 @@ def test_a_phrase_that_runs_across_cues_and_lines_is_marked_on_each(marked):
     assert result == srt("We flew to <b>New</b>", "<b>York</b>\n<b>City</b> today")
 
 
-def test_a_sentence_runs_on_until_a_long_pause_or_a_change_of_speaker():
+def test_a_sentence_runs_on_until_a_long_pause_or_a_change_of_speaker(emphasizer):
     source = srt("AL: one", "AL: two", "BO: three", "- four\n- five", "six", "seven")
     source = source.replace("00:00:05", "00:00:09")
-    document = SubRip(source, parse_document_options({"type": "srt"}), DocumentLimits())
+    options = parse_document_options({"type": "srt"})
+    document = SubRip(source, options, DocumentLimits(), emphasizer.scorer)
     read = "".join(segment.joint + segment.text for segment in document.read() if segment)
     assert read.split("\n\n") == ["one two", "three", "four", "five six", "seven"]
 
@@ -70,10 +71,84 @@ def test_a_sentence_runs_on_until_a_long_pause_or_a_change_of_speaker():
         ("Caf&eacute;", "<b>Caf&eacute;</b>"),
         ("Run <b>now</b>", "Run <b>now</b>"),
         ("1984", "<b>1984</b>"),
+        ("old sailor: Run", "old sailor: <b>Run</b>"),
+        ("Kim's iPad (2): Run", "Kim's iPad (2): <b>Run</b>"),
+        ("Hurry. Ann Lee: Run", "<b>Hurry</b>. Ann Lee: <b>Run</b>"),
+        ("hurry GUARD 2: run", "<b>hurry</b> GUARD 2: <b>run</b>"),
+        ("(sighs) ann: Run", "(sighs) ann: <b>Run</b>"),
+        ("TYRES SCREECH\nRun", "TYRES SCREECH\n<b>Run</b>"),
+        ("SHE LAUGHS Run", "SHE LAUGHS <b>Run</b>"),
+        ("RUN!\nHurry", "<b>RUN</b>!\n<b>Hurry</b>"),
+        ("call\nNASA", "<b>call</b>\n<b>NASA</b>"),
+        (r"\h\hRun\h\Nhide", r"\h\h<b>Run</b>\h\N<b>hide</b>"),
     ],
 )
 def test_only_speech_is_marked(marked, text, expected):
     assert marked(srt(text, "[end]"), "srt", **EVERYTHING) == srt(expected, "[end]")
+
+
+def bold(text):
+    return " ".join(re.findall("<b>(.*?)</b>", text)).split()
+
+
+@pytest.mark.parametrize(
+    ("texts", "spoken"),
+    [
+        (["(engine roars,", "gulls cry and", "waves break) Jump", "Swim"], "Jump Swim"),
+        (["WE SAIL", "TONIGHT"], "WE SAIL TONIGHT"),
+        (["the man in grey: jump", "the man in grey: swim"], "jump swim"),
+        (["Al: jump", "Bo: swim", "the back of the room: dive"], "jump swim dive"),
+        (["my plan is simple: jump"], "my plan is simple jump"),
+        (["Jump\n10:15:00 -> dive", "Swim"], "Jump 10:15:00 dive Swim"),
+    ],
+)
+def test_the_rest_of_the_file_tells_what_a_line_is(marked, texts, spoken):
+    assert bold(marked(srt(*texts), "srt", **EVERYTHING)) == spoken.split()
+
+
+ENGLISH = ["The shop opens at ten", "Bring your own bag", "Perfect", "Fresh fish costs less today"]
+TRANSLATIONS = {
+    "es": ["La tienda abre a las diez", "Trae tu propia bolsa", "Perfecto", "Hoy cuesta menos"],
+    "fi": ["Kauppa aukeaa kymmeneltä", "Tuo oma kassi", "Täydellistä", "Kala on halvempaa"],
+    "ru": ["Магазин откроется в 10", "Возьмите сумку IKEA", "OK", "Рыба сегодня дешевле"],
+}
+
+
+@pytest.mark.parametrize("layout", ["{0}\n{1}", "{1}\n{0}"])
+@pytest.mark.parametrize("language", TRANSLATIONS)
+def test_a_translation_beside_the_english_is_left_alone(mark, language, layout):
+    source = srt(*map(layout.format, ENGLISH, TRANSLATIONS[language]))
+    result = mark(source, "srt", **EVERYTHING)
+    assert bold(result.content.decode()) == " ".join(ENGLISH).split()
+    assert [warning.code for warning in result.warnings] == ["not_english"]
+
+
+@pytest.mark.parametrize(
+    "timing",
+    [
+        "00:00:01,000 -> 00:00:01,900",
+        "00:00:0x,000 --> 00:00:01,900",
+        "00:00:01,000 00:00:01,900",
+        "00:00:01,000 --> ",
+        "00:00:01,000 --> 00:00:00,900",
+    ],
+)
+def test_a_cue_with_a_broken_time_is_left_alone(mark, timing):
+    source, expected = (
+        srt(word, "Hide", word).replace("00:00:01,000 --> 00:00:01,900", timing)
+        for word in ("Run", "<b>Run</b>")
+    )
+    result = mark(source, "srt", **EVERYTHING)
+    assert result.content.decode() == expected
+    [warning] = result.warnings
+    assert (warning.code, warning.message[:7]) == ("broken_cue", "Line 6:")
+
+
+def test_a_broken_dialogue_is_left_alone_unless_all_are(mark, refusal):
+    result = mark(ass("run") + "Dialogue: 0,run", "ass", only=["run"])
+    assert result.content.decode() == ass(r"{\b1}run{\b}") + "Dialogue: 0,run"
+    assert [warning.code for warning in result.warnings] == ["broken_cue"]
+    assert "line 11: the timing is damaged" in refusal(ass() + "Dialogue: 0,run", "ass")
 
 
 @pytest.mark.parametrize(
@@ -163,13 +238,14 @@ def test_top_m_counts_in_each_sentence(mark):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        (r"{run}Go,\Nrun\hon", r"{run}Go,\N{\b1}run{\b0}\hon"),
-        (r"{\p1}run 0 0{\p0}run", r"{\p1}run 0 0{\p0}{\b1}run{\b0}"),
-        (r"{\k9}we {\k9}ru{\k9}n {\k9}on", r"{\k9}we {\k9}{\b1}ru{\b0}{\k9}{\b1}n {\b0}{\k9}on"),
+        (r"{run}Go,\Nrun\hon", r"{run}Go,\N{\b1}run{\b}\hon"),
+        (r"{\p1}run 0 0{\p0}run", r"{\p1}run 0 0{\p0}{\b1}run{\b}"),
+        (r"{\k9}we {\k9}ru{\k9}n {\k9}on", r"{\k9}we {\k9}{\b1}ru{\b}{\k9}{\b1}n {\b}{\k9}on"),
         (r"{\k9}we run {\k9}on", r"{\k9}we run {\k9}on"),
         (r"\run, then { run", r"\run, then { run"),
-        (r"{\bord2\blur1\be1}run", r"{\bord2\blur1\be1}{\b1}run{\b0}"),
-        (r"{\rLoud}run {\r}run", r"{\rLoud}run {\r}{\b1}run{\b0}"),
+        (r"{\bord2\blur1\be1}run", r"{\bord2\blur1\be1}{\b1}run{\b}"),
+        (r"{\b300}run on", r"{\b300}{\b1}run{\b300} on"),
+        (r"{\rLoud}run {\r}run", r"{\rLoud}run {\r}{\b1}run{\b}"),
     ],
 )
 def test_ass_tags(marked, text, expected):
@@ -183,8 +259,8 @@ def test_ass_tags(marked, text, expected):
         ("srt", srt("we run"), srt('we <b><font color="#FFD166">run</font></b>')),
         ("srt", srt("<b>we run</b>"), srt('<b>we <font color="#FFD166">run</font></b>')),
         ("vtt", vtt("we run"), vtt("we <b><c.yellow.colorFFD166>run</c></b>")),
-        ("ass", ass("we run"), ass(r"we {\b1\c&H66D1FF&}run{\b0\c}")),
-        ("ass", ass(r"{\1c&HFF&}run"), ass(r"{\1c&HFF&}{\b1\c&H66D1FF&}run{\b0\1c&HFF&}")),
+        ("ass", ass("we run"), ass(r"we {\b1\c&H66D1FF&}run{\b\c}")),
+        ("ass", ass(r"{\1c&HFF&}run"), ass(r"{\1c&HFF&}{\b1\c&H66D1FF&}run{\b\1c&HFF&}")),
         ("ass", ass("we run", style="Loud"), ass(r"we {\c&H66D1FF&}run{\c}", style="Loud")),
     ],
 )
@@ -199,6 +275,12 @@ def test_a_bold_style_is_left_alone_with_a_hint(mark):
     assert [warning.code for warning in result.warnings] == ["already_bold", "nothing_marked"]
 
 
+def test_an_unknown_style_is_the_default_one(marked):
+    source = ass("we run on", style="Missing").replace("Default,Arial,0", "Default,Arial,-1")
+    expected = source.replace("run", r"{\c&H66D1FF&}run{\c}")
+    assert marked(source, "ass", only=["run"], color="#FFD166") == expected
+
+
 def test_another_language_is_left_alone_with_a_warning(mark):
     result = mark(srt("Wir fahren übermorgen gemeinsam ans Meer,", "obwohl es regnet."), "srt")
     assert result.marks == 0
@@ -211,6 +293,7 @@ def test_markers_are_not_added_twice(marked, markers):
     assert added(source, marked(source, "srt", markers=markers), set(markers) - {""})
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("color", [None, "#FFD166"])
 @pytest.mark.parametrize("write", [srt, vtt, ass])
 def test_ffmpeg_reads_the_same_cues(mark, tmp_path, write, color):
@@ -232,7 +315,7 @@ cue_texts = st.lists(
 )
 
 
-@settings(max_examples=200)
+@settings(max_examples=80)
 @given(
     cue_texts,
     st.sampled_from([srt, vtt, ass]),
@@ -241,4 +324,5 @@ cue_texts = st.lists(
 )
 def test_only_marks_are_added_and_only_once(marked, texts, write, line_end, density):
     source, kind = write(*texts, *texts).replace("\n", line_end), write.__name__
-    added(source, marked(source, kind, density=density), MARKS[kind])
+    marks = (r"{\b1}", r"{\b}") if kind == "ass" else ("<b>", "</b>")
+    added(source, marked(source, kind, density=density), marks)

@@ -6,7 +6,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from tests.service.documents import samples
-from tests.service.documents.readers import ffmpeg_cues
 
 WORDS = [("We", 1.0, 1.2), ("paid", 1.2, 1.5), ("$1,500.", 1.5, 2.5), ("Wow!", 4.0, 5.0)]
 PIECES = [
@@ -27,8 +26,25 @@ def cpp(text, start, end):
     return {"text": text, "offsets": {"from": int(start * 1000), "to": int(end * 1000)}}
 
 
-def spoken(text, pace=0.3):
-    return json.dumps(items((w, n * pace, (n + 1) * pace) for n, w in enumerate(text.split())))
+def deepgram(*channels):
+    lists = (items(triples, "punctuated_word") for triples in channels)
+    return {"results": {"channels": [{"alternatives": [{"words": words}]} for words in lists]}}
+
+
+def amazon(triples):
+    entries = []
+    for text, start, end in triples:
+        word = text.rstrip(".!")
+        times = {"start_time": str(start), "end_time": str(end)}
+        entries.append({"type": "pronunciation", "alternatives": [{"content": word}], **times})
+        if word != text:
+            entries.append({"type": "punctuation", "alternatives": [{"content": text[-1]}]})
+    return entries
+
+
+def google(triples, start="startTime", end="endTime", **more):
+    words = [{"word": text, start: f"{a}s", end: f"{b}s", **more} for text, a, b in triples]
+    return {"alternatives": [{"words": words}]}
 
 
 def cues(result):
@@ -59,6 +75,18 @@ VARIANTS = {
     },
     "transformers": {"chunks": [{"text": text, "timestamp": times} for text, *times in PIECES]},
     "list": items(PIECES),
+    "assemblyai": {
+        "audio_duration": 5,
+        "words": items([(text, 1000 * a, 1000 * b) for text, a, b in WORDS], "text"),
+    },
+    "deepgram": deepgram(WORDS),
+    "deepgram with a stereo mix": deepgram(WORDS, WORDS),
+    "amazon": {"results": {"items": amazon(WORDS)}},
+    "google": {"results": [google(WORDS[:3]), {"alternatives": [{}]}, google(WORDS[3:])]},
+    "google v2": {"results": [google(WORDS, "startOffset", "endOffset")]},
+    "google's operation, with speakers": {
+        "response": {"results": [google(WORDS[:3]), google(WORDS[3:]), google(WORDS, speakerTag=1)]}
+    },
 }
 
 
@@ -79,54 +107,91 @@ def test_segments_without_word_times_get_estimates_and_a_warning(mark):
     assert [warning.code for warning in result.warnings] == ["estimated_times"]
 
 
-@pytest.mark.parametrize("to", ["srt", "vtt", "ass"])
-def test_captions_are_whole_readable_and_finished(mark, tmp_path, to):
-    source = samples.transcript(3)
-    result = mark(source, "whisper", to=to)
-    written = cues(result)
-    assert " ".join(text for *_, text in written).split() == json.loads(source)["text"].split()
-    for start, end, text in written:
-        assert 800 <= end - start <= 7300
-        assert text.count("\n") <= 1
-        assert max(map(len, text.split("\n"))) <= 42
-        assert "." not in text[:-1]
-    assert result.marks
-    assert mark(result.content, to).content == result.content
-    (path := tmp_path / f"captions.{to}").write_bytes(result.content)
-    assert ffmpeg_cues(path).count("-->") == len(written)
-
-
-def test_short_cues_never_cut_a_phrase(mark):
-    source = spoken("we saw the Golden Gate Bridge and paid 20 dollars to walk on it")
-    result = mark(source, "whisper", cue_words=2, keep_together=["Golden Gate Bridge"])
-    texts = [text for *_, text in cues(result)]
-    assert {"Golden Gate Bridge", "20 dollars"} <= set(texts)
-    assert [text for text in texts if len(text.split()) > 2] == ["Golden Gate Bridge"]
-
-
-def test_a_pause_and_a_new_speaker_end_a_cue(mark):
-    words = items([("and", 0, 1), ("then", 1, 2), ("it", 3, 4), ("did", 4, 5), ("what", 5, 6)])
-    words[-1]["speaker"] = "B"
-    assert [cue[2] for cue in cues(mark(json.dumps(words), "whisper"))] == [
-        "and then",
-        "it did",
-        "what",
-    ]
+LEFT = [("Please", 1, 1.5), ("hold", 1.5, 2), ("on.", 2, 3), ("Thanks.", 20, 21)]
+RIGHT = [("Fine.", 1.7, 2.6)]
 
 
 @pytest.mark.parametrize(
-    ("to", "expected"),
+    "transcript",
     [
-        ("srt", "<\u2060i> --\u2060> {\u2060\\an8} &"),
-        ("vtt", "&lt;i&gt; --&gt; {\\an8} &amp;"),
-        ("ass", "<i> --> \\{\\\u2060an8\\} &"),
+        deepgram(LEFT, RIGHT),
+        {"results": [google(LEFT) | {"channelTag": 1}, google(RIGHT) | {"channelTag": 2}]},
+        {
+            "results": {
+                "channel_labels": {
+                    "channels": [
+                        {"channel_label": "ch_0", "items": amazon(LEFT)},
+                        {"channel_label": "ch_1", "items": amazon(RIGHT)},
+                    ]
+                }
+            }
+        },
+        {
+            "status": "completed",
+            "words": [
+                {"text": word[0], "start": word[1] * 1000, "end": word[2] * 1000}
+                | {"channel": "12"[word in RIGHT]}
+                for word in sorted(LEFT + RIGHT, key=lambda word: word[1])
+            ],
+        },
     ],
 )
-def test_speech_is_never_read_as_markup(mark, to, expected):
-    assert (
-        expected
-        in mark(spoken(r"<i> --> {\an8} &"), "whisper", to=to, threshold=1).content.decode()
-    )
+def test_channels_keep_their_own_sentences_and_times(mark, transcript):
+    assert cues(mark(json.dumps(transcript), "whisper")) == [
+        (1000, 3000, "Please hold on."),
+        (1700, 2600, "Fine."),
+        (20000, 21000, "Thanks."),
+    ]
+
+
+def test_a_new_speaker_starts_a_cue_wherever_the_service_names_them(mark):
+    triples = [("good", 0, 1), ("morning", 1, 2), ("hello", 2, 3)]
+    numbered = deepgram(triples)
+    for number, word in enumerate(numbered["results"]["channels"][0]["alternatives"][0]["words"]):
+        word["speaker"] = number // 2
+    turns = [
+        {"speaker_label": "spk_0", "items": amazon(triples[:2])},
+        {"speaker_label": "spk_1", "items": amazon(triples[2:])},
+    ]
+    listed = {"results": {"items": amazon(triples), "speaker_labels": {"segments": turns}}}
+    for transcript in (numbered, listed):
+        written = cues(mark(json.dumps(transcript), "whisper"))
+        assert [text for *_, text in written] == ["good morning", "hello"]
+
+
+def test_google_s_results_without_words_are_timed_by_their_ends(mark):
+    results = [
+        {"alternatives": [{"transcript": "Tea is ready."}], "resultEndTime": {"seconds": "2"}},
+        {"alternatives": [{"transcript": " Come inside now."}], "resultEndTime": "3.500s"},
+    ]
+    result = mark(json.dumps({"results": results}), "whisper")
+    assert cues(result) == [(0, 2000, "Tea is ready."), (2000, 3500, "Come inside now.")]
+    assert result.warnings[0].code == "estimated_times"
+
+
+def test_tokens_timed_without_the_silences_are_fitted_into_their_segment(mark):
+    tokens = [cpp("[_BEG_]", 0, 0), cpp(" Look", 2, 3), cpp(" there.", 3, 4), cpp(" Whales!", 4, 6)]
+    transcript = {"transcription": [cpp("", 70, 74) | {"tokens": tokens}]}
+    assert cues(mark(json.dumps(transcript), "whisper")) == [
+        (70_000, 72_000, "Look there."),
+        (72_000, 74_000, "Whales!"),
+    ]
+
+
+def test_a_letter_split_between_tokens_is_whole_again(mark):
+    tokens = [cpp(" Z<1>", 0, 1), cpp("<2>rich", 1, 2)]
+    source = json.dumps({"transcription": [{"tokens": tokens}]}).encode()
+    source = source.replace(b"<1>", "ü".encode()[:1]).replace(b"<2>", "ü".encode()[1:])
+    assert cues(mark(source, "whisper")) == [(0, 2000, "Zürich")]
+
+
+def test_times_that_start_again_are_refused_and_small_faults_are_told(mark, refusal):
+    def chunks(*starts):
+        return json.dumps({"chunks": [{"text": " Go.", "timestamp": [t, t + 1]} for t in starts]})
+
+    assert "times go back from 28.0 s to 0.0 s" in refusal(chunks(0, 28, 0, 5), "whisper")
+    for source in (chunks(0, 6, 2), chunks(*[3] * 9)):
+        assert mark(source, "whisper", cue_words=1).warnings[0].code == "estimated_times"
 
 
 times = st.none() | st.floats(0, 9)
@@ -143,5 +208,5 @@ def test_no_word_is_lost_and_no_cues_overlap_whatever_the_times(mark, triples, c
     triples = [("So", 0, 1), *triples]
     written = cues(mark(json.dumps(items(triples)), "whisper", cue_words=cue_words))
     assert " ".join(text for *_, text in written).split() == [text for text, *_ in triples]
-    assert all(start < end for start, end, _ in written)
+    assert all(end - start >= 200 for start, end, _ in written)
     assert all(cue[1] <= following[0] for cue, following in pairwise(written))

@@ -1,94 +1,124 @@
-"""Cut a sentence into cues and lines: few, even, and ending where a reader would pause."""
+"""Cut speech into cues and lines. Each fault of a cue has a cost, and the cheapest layout wins."""
 
+import math
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from itertools import accumulate, pairwise
-from typing import NamedTuple
 
-from emplite.documents.subtitles.whisper import TimedText
-
-PAUSE_SECONDS = 0.7
-"""A silence this long ends a cue."""
+from emplite.documents.options import DocumentOptions
+from emplite.documents.segment import SENTENCE_BREAK
+from emplite.documents.subtitles.cues import HIDDEN
+from emplite.documents.subtitles.speech import LONG_PAUSE_SECONDS
+from emplite.documents.subtitles.words import Caption, Word
+from emplite.model.scorer import Scorer
+from emplite.options import Options
+from emplite.selection import find_phrases
+from emplite.selection.lexicon import FUNCTION_WORDS
 
 _LINE_CHARS = 42
-_MOST_SECONDS = 7.0
-_CONJUNCTIONS, _PREPOSITIONS, _DETERMINERS_AND_SUBJECTS = (
-    frozenset(words.split())
-    for words in (
-        "and but or so because if when while that which who where what how than as",
-        "to of in on at for with from by about into",
-        "a an the my your his its our their i i'm i'd i'll i've we they he she",
-    )
-)
+_WORDS_AT_ONCE = 200
+_PAUSE_SECONDS = 0.7
+_FLASH_SECONDS, _READABLE_SECONDS, _MOST_SECONDS = 0.25, 0.8, 7.0
+_BRIDGED_SECONDS = 0.3  # a shorter gap between cues would show as a flicker
+
+# Costs, where one more cue costs 1.
+_LONE_WORD, _FLASH_OR_STALL, _EXTRA_WORD, _ONLY_FUNCTION_WORDS = 60, 30, 18, 3
+_ACROSS_SENTENCES, _ACROSS_PAUSE, _ACROSS_COMMA = 25, 15, 2
+_CUT_TERM, _CUT_NAME_OR_FIGURE, _CUT_PHRASE = 200, 20, 4
+# A cut before or after a word of this Penn Treebank tag. Conjunctions and prepositions lead.
+_CUT_BEFORE = {"CC": 1, "WDT": 1, "WP": 1, "WRB": 1, "IN": 1.5, "TO": 1.5, "DT": 2, "RP": 5}
+_CUT_AFTER = {"DT": 5, "PRP$": 5, "CC": 3, "IN": 2.5, "TO": 2.5, "WDT": 2, "JJ": 1, "MD": 1}
 
 
-class Unit(NamedTuple):
-    """A phrase or a lone word. No cue or line ends inside it."""
-
-    words: Sequence[TimedText]
-    text: str
-    starts_sentence: bool
-
-
-class Caption(NamedTuple):
-    start: float
-    end: float
-    lines: list[str]
-
-
-class _Way(NamedTuple):
-    """One way to lay out the units up to some point, by its last cue."""
-
-    cost: float
-    first: int
-    second_line: int = 0
-    """The unit that starts the cue's second line, or 0 if it has one line."""
+def lay_out(
+    tracks: Sequence[Sequence[Word]], options: DocumentOptions, scorer: Scorer
+) -> Generator[float, None, list[Caption]]:
+    """Yield the share that is done, and return the captions in order of time."""
+    captions: list[Caption] = []
+    done, total = 0, sum(map(len, tracks))
+    for words in tracks:
+        reached = 0.0
+        for stretch in _stretches(words):
+            for caption in _Stretch(stretch, options, scorer).cheapest():
+                start = max(caption.start, reached)
+                reached = start + _FLASH_SECONDS
+                captions.append(Caption(start, max(caption.end, reached), caption.lines))
+            yield (done := done + len(stretch)) / total
+    captions.sort(key=lambda caption: caption.start)
+    return list(_lingering(captions))[::-1]
 
 
-def lay_out(units: Sequence[Unit], most_words: int | None) -> list[Caption]:
-    """The cheapest layout. With `most_words`, every cue is one short line."""
-    sentence = _Sentence(units, most_words)
-    best = [_Way(0, 0)]
-    for stop in range(1, len(units) + 1):
-        ways = sentence.cues_before(stop)
-        best.append(min(_Way(best[first].cost + cost, first, line) for cost, first, line in ways))
-    captions, stop = [], len(units)
-    while stop:
-        _, first, second_line = best[stop]
-        edges = (first, second_line, stop) if second_line else (first, stop)
-        lines = [" ".join(unit.text for unit in units[a:b]) for a, b in pairwise(edges)]
-        captions.append(Caption(units[first].words[0].start, units[stop - 1].words[-1].end, lines))
-        stop = first
-    return captions[::-1]
+def _stretches(words: Sequence[Word]) -> Iterator[Sequence[Word]]:
+    """As much as is scored at once. It ends with a sentence, or failing that at a pause."""
+    first = 0
+    for index, (word, following) in enumerate(pairwise(words), 1):
+        ends_sentence = word.text[-1] in ".?!" and word.text.islower() and following.text.istitle()
+        pauses = following.start - word.end >= _PAUSE_SECONDS
+        is_full = index - first >= _WORDS_AT_ONCE * (1 if ends_sentence else 2 if pauses else 4)
+        if is_full and index + 9 < len(words):
+            yield words[first:index]
+            first = index
+    yield words[first:]
 
 
-class _Sentence:
-    def __init__(self, units: Sequence[Unit], most_words: int | None) -> None:
-        self._units, self._most_words = units, most_words
-        # Each of these has an entry for the place before each unit.
-        self._words = [0, *accumulate(len(unit.words) for unit in units)]
-        self._chars = [0, *accumulate(len(unit.text) + 1 for unit in units)]
-        self._breaks = [0, *(_break_cost(a.words[-1], b.words[0]) for a, b in pairwise(units))]
+def _lingering(captions: Sequence[Caption]) -> Iterator[Caption]:
+    """From the last to the first, each staying long enough to be read where there is room."""
+    next_start = math.inf
+    next_starts: dict[str, float] = {}
+    for start, end, lines in reversed(captions):
+        wanted, track = max(end, start + _READABLE_SECONDS), lines[0][0].track
+        if next_start - wanted < _BRIDGED_SECONDS:
+            wanted = max(end, next_start)
+        yield Caption(start, min(wanted, next_starts.get(track, math.inf)), lines)
+        next_start = next_starts[track] = start
 
-    def cues_before(self, stop: int) -> Iterator[_Way]:
-        """Each cue that could end at `stop`, with its own cost. A single unit always fits."""
-        end = self._units[stop - 1].words[-1].end
-        for first in reversed(range(stop)):
+
+class _Stretch:
+    def __init__(self, words: Sequence[Word], options: DocumentOptions, scorer: Scorer) -> None:
+        self._words, self._most_words = words, options.cue_words
+        # Each of these has an entry for the place before each word.
+        self._chars = [0, *accumulate(len(word.text) + 1 for word in words)]
+        self._counts = [0, *accumulate(any(map(str.isalnum, word.text)) for word in words)]
+        self._strong = [0, *accumulate(map(_can_stand_alone, words))]
+        self._cuts, self._joins = [0.0] * len(words), [0.0] * len(words)
+        self._weigh_gaps(options, scorer)
+
+    def cheapest(self) -> list[Caption]:
+        words = self._words
+        # For the words before each place: the cost, where the last cue starts, and its second line.
+        best = [(0.0, 0, 0)]
+        for stop in range(1, len(words) + 1):
+            best.append(min((best[i][0] + cost, i, line) for cost, i, line in self._cues(stop)))
+        captions, stop = [], len(words)
+        while stop:
+            _, first, line = best[stop]
+            lines = [words[first:line], words[line:stop]] if line else [words[first:stop]]
+            captions.append(Caption(words[first].start, words[stop - 1].end, lines))
+            stop = first
+        return captions[::-1]
+
+    def _cues(self, stop: int) -> Iterator[tuple[float, int, int]]:
+        """Each cue that could end at `stop`: its cost, its first word and its second line."""
+        words, most, joins = self._words, self._most_words, 0.0
+        gone = words[stop].start if stop < len(words) else math.inf
+        for first in reversed(range(max(0, stop - 50), stop)):
             chars = self._chars[stop] - self._chars[first] - 1
-            fullness = chars / (2 * _LINE_CHARS + 1)
-            if self._most_words:
-                fullness = (self._words[stop] - self._words[first]) / self._most_words
-            is_single = first == stop - 1
-            too_slow = end - self._units[first].words[0].start > _MOST_SECONDS
-            if not is_single and (fullness > 1 or too_slow):
+            count = self._counts[stop] - self._counts[first]
+            fullness = count / most if most else chars / (2 * _LINE_CHARS + 1)
+            cost = joins + _EXTRA_WORD * max(0, count - (most or count))
+            if first < stop - 1 and (cost > 2 * _LONE_WORD or (not most and fullness > 1)):
                 return
-            cost = 1 + 2 * (1 - min(fullness, 1)) ** 2 + self._breaks[first]
-            if self._most_words and min(self._breaks[first + 1 : stop], default=0) < 0:
-                cost += 2  # a short cue that runs across a comma reads as nonsense
-            if is_single or self._most_words or chars <= _LINE_CHARS:
-                yield _Way(cost, first)
+            cost += 1 + 2 * (1 - min(fullness, 1)) ** 2 + self._cuts[first]
+            seconds, spoken = gone - words[first].start, words[stop - 1].end - words[first].start
+            cost += 4 * max(0, 0.5 - seconds)
+            cost += _FLASH_OR_STALL * (seconds < _FLASH_SECONDS or spoken > _MOST_SECONDS)
+            if self._strong[stop] == self._strong[first] and (most != 1 or not count):
+                cost += _LONE_WORD if count <= 1 else _ONLY_FUNCTION_WORDS
+            if first == stop - 1 or most or chars <= _LINE_CHARS:
+                yield cost, first, 0
             elif line_break := min(self._line_breaks(first, stop), default=None):
-                yield _Way(cost + line_break[0], first, line_break[1])
+                yield cost + line_break[0], first, line_break[1]
+            joins += self._joins[first]
 
     def _line_breaks(self, first: int, stop: int) -> Iterator[tuple[float, int]]:
         """A line break costs less than a new cue, and more if the lines are uneven."""
@@ -96,17 +126,52 @@ class _Sentence:
         earliest = bisect_left(self._chars, end - _LINE_CHARS - 1)
         for index in range(earliest, bisect_right(self._chars, start + _LINE_CHARS + 1)):
             unevenness = abs(start + end - 2 * self._chars[index]) / _LINE_CHARS
-            yield 0.8 * max(0, self._breaks[index]) + unevenness, index
+            yield 0.8 * max(0, self._cuts[index]) + unevenness, index
+
+    def _weigh_gaps(self, options: DocumentOptions, scorer: Scorer) -> None:
+        """What it costs to cut before each word, and to run on into it."""
+        words, cuts, joins = self._words, self._cuts, self._joins
+        pieces = [
+            word.mask.replace(HIDDEN, " ")
+            + (SENTENCE_BREAK if following.start - word.end >= LONG_PAUSE_SECONDS else " ")
+            for word, following in pairwise([*words, words[-1]])
+        ]
+        [scored] = scorer.score(["".join(pieces)])
+        ends = list(accumulate(map(len, pieces)))
+        owners = [bisect_right(ends, word.start) for word in scored.words]
+        tags = {owner: word.tag or "" for owner, word in zip(owners, scored.words, strict=True)}
+        sentence_starts = {owners[sentence.start] for sentence in scored.sentences}
+        for index, (last, word) in enumerate(pairwise(words), 1):
+            tag_before, tag = tags.get(index - 1, ""), tags.get(index, "")
+            pause, has_letters = word.start - last.end, any(map(str.isalnum, word.text))
+            if word.speaker != last.speaker:
+                joins[index] = math.inf
+            elif last.mask.strip(HIDDEN) == "" and not any(map(str.isalnum, last.text)):
+                cuts[index] = _CUT_NAME_OR_FIGURE  # the dash that starts a turn
+            elif index in sentence_starts and last.mask.strip(HIDDEN):
+                joins[index] = _ACROSS_SENTENCES
+            elif not has_letters and word.text != "&":
+                cuts[index] = _CUT_NAME_OR_FIGURE
+            elif not last.text[-1].isalnum() and last.text[-1] not in "%.&":
+                cuts[index], joins[index] = -0.5, _ACROSS_COMMA * bool(self._most_words)
+            else:
+                cuts[index] = _CUT_BEFORE.get(tag, 2.5) + _CUT_AFTER.get(tag_before, 0)
+                cuts[index] += 2.5 * (tag_before == "PRP" and tag.startswith(("VB", "MD")))
+            cuts[index] -= min(1, max(0, pause) / _PAUSE_SECONDS)
+            joins[index] += _ACROSS_PAUSE + pause if pause >= _PAUSE_SECONDS else 0
+        terms = Options(unit="word", always=options.always, keep_together=options.keep_together)
+        for kind in (Options(unit="phrase"), terms):
+            for phrase in find_phrases(scored, kind):
+                for index in range(owners[phrase.first] + 1, owners[phrase.stop - 1] + 1):
+                    is_name = not any(
+                        word.text[0].islower() for word in words[index - 1 : index + 1]
+                    )
+                    is_tied = is_name or tags.get(index - 1) == "CD"
+                    cost = _CUT_NAME_OR_FIGURE if is_tied else _CUT_PHRASE
+                    cuts[index] += _CUT_TERM if kind is terms else cost
 
 
-def _break_cost(last: TimedText, following: TimedText) -> float:
-    word, next_word = last.text.lower(), following.text.lower()
-    if not word[-1].isalnum():
-        cost = -0.5
-    elif word in _DETERMINERS_AND_SUBJECTS:
-        cost = 8
-    elif word in _CONJUNCTIONS or word in _PREPOSITIONS:
-        cost = 5
-    else:
-        cost = 1 if next_word in _CONJUNCTIONS else 1.5 if next_word in _PREPOSITIONS else 2.5
-    return cost - min(1, max(0, following.start - last.end) / PAUSE_SECONDS)
+def _can_stand_alone(word: Word) -> bool:
+    """A function word cannot, unless it is a question or a cry: "What?"."""
+    key = word.text.lower().replace("’", "'").strip("\"'“”‘.,;:…-–—()")
+    return any(map(str.isalnum, key)) and key not in FUNCTION_WORDS

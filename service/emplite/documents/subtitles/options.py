@@ -55,6 +55,10 @@ class CaptionOptions(BaseModel):
         changes = ("cue_words", "karaoke", "uppercase", *_ONLY_FOR_ASS)
         return self.output_type != self.type or any(getattr(self, name) for name in changes)
 
+    @property
+    def chosen_look(self) -> Look:
+        return self.look or ("outline" if self.cue_words and self.output_type == "ass" else "plain")
+
     @field_validator("font")
     @classmethod
     def _one_font(cls, font: str | None) -> str | None:

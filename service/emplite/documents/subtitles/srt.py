@@ -2,35 +2,39 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain, pairwise
 
 from emplite.documents.errors import line_at, malformed, too_large
 from emplite.documents.segment import MAX_SEGMENT_CHARS, Segment, Style
-from emplite.documents.subtitles.speech import Cue, Subtitles
+from emplite.documents.subtitles.cues import Cue
+from emplite.documents.subtitles.speech import Subtitles, seconds
 
 _TIME = r"(?:\d{1,4}:)?\d{1,2}:\d{1,2}(?:[.,:]\d{1,6})?"
-# A damaged timing is found too, or it would pass for speech: one with a flaw, or one cut short.
+# What may be a damaged timing is found too, or it would pass for speech.
 _TIMING_LINE = re.compile(
     rf"(?<![^\r\n])[ \t]*+(?:-?(?P<start>{_TIME})[ \t]*-->[ \t]*-?(?P<end>{_TIME})(?![\w:])"
-    r"|[^\r\n]{0,12}?\d:\d\d[:.]\d[^\r\n>]{0,20}[-–—] ?>|\d\d:\d\d:[\d,. -]*+\Z)[^\r\n]*"
+    r"|(?![^\r\n]{0,12}?[A-Za-z]{3})[^\r\n]{0,30}?(?:\d[:.]\d\d[:.,]\d|-->|\d:\d\d[^\r\n]{0,9}>))"
+    r"[^\r\n]*"
 )
 _TAG_OR_LINE_END = re.compile(
-    r"</?[A-Za-z\d][^<>\r\n]*+>|\{(?:/?[biu]|(?:\\|[a-zA-Z]:)[^{}\r\n]*+)\}|[\r\n]+"
+    rf"<(?P<time>{_TIME})>|</?[A-Za-z\d][^<>\r\n]*+>|\{{(?:/?[biu]|(?:\\|[a-zA-Z]:)[^{{}}\r\n]*+)\}}"
+    r"|(?P<space>\\h)|[\r\n]+|\\N"
 )
-_BOLD_ON = re.compile(r"<(?:b|strong)[\s.>]|\{b\}|\{.*\\b[1-9]", re.IGNORECASE)
-_BOLD_OFF = re.compile(r"</(?:b|strong)\s*>|\{/b\}|\{.*\\b0", re.IGNORECASE)
+_SWITCH = re.compile(r"^[<{](/?)(b|i|strong|em)[\s.>}]|\\([bi])(\d*)(?=[\\}])", re.IGNORECASE)
 _BLANK_LINE = re.compile(r"(?>\r{0,2}\n|\r)[ \t]*(?>\r{0,2}\n|\r)")
 _VOICE = re.compile(r"<v[\s.][^<>]*+>")
 
 
 class SubRip(Subtitles):
+    example_timing = "00:00:01,000 --> 00:00:02,500"
+
     def cues(self) -> Iterator[Cue]:
-        timing = _TIMING_LINE.search(self.source)
-        if not timing:
-            raise malformed(f"the file has no cues: no line is a timing like {self.timing(1, 2.5)}")
-        while timing:
-            following = _TIMING_LINE.search(self.source, timing.end())
-            yield self._cue(timing, following)
-            timing = following
+        number = 0
+        for number, (timing, following) in enumerate(pairwise(chain(self._timings(), [None])), 1):
+            assert timing
+            yield self._cue(number, timing, following)
+        if not number:
+            raise malformed(f"the file has no cues: no line is a timing like {self.example_timing}")
 
     def text_length(self, block: str, *, has_next: bool) -> int:
         """How much of what lies between two timings is text. The rest is the next cue's number."""
@@ -42,63 +46,43 @@ class SubRip(Subtitles):
             return last_line
         return len(text)
 
-    def marks(self, style: Style) -> tuple[str, str]:
-        opening, closing = ("", "") if style.bold else ("<b>", "</b>")
-        if not self.options.color:
-            return opening, closing
-        color_on, color_off = self.color_tags()
-        return opening + color_on, color_off + closing
-
-    def color_tags(self) -> tuple[str, str]:
-        return f'<font color="{self.options.color}">', "</font>"
-
-    def color_tag(self) -> str:
-        return self.color_tags()[0]
-
     @staticmethod
-    def timing(start: float, end: float) -> str:
-        return f"{clock(start)} --> {clock(end)}".replace(".", ",")
+    def color_tags(color: str) -> tuple[str, str]:
+        return f'<font color="{color}">', "</font>"
 
-    def _cue(self, timing: re.Match[str], following: re.Match[str] | None) -> Cue:
+    def _timings(self) -> Iterator[re.Match[str]]:
+        """A damaged timing differs from a time in speech by its place: where a cue starts."""
+        reached = 0
+        for timing in _TIMING_LINE.finditer(self.source):
+            above = self.source[max(reached, timing.start() - 200) : timing.start()]
+            lines = [line.strip() for line in re.split(r"\r{0,2}\n|\r", above)[1:-1]]
+            starts_cue = not reached or "" in lines[-2:] or "".join(lines[-1:]).isdigit()
+            if timing["start"] or starts_cue:
+                reached = timing.end()
+                yield timing
+
+    def _cue(self, number: int, timing: re.Match[str], following: re.Match[str] | None) -> Cue:
         start, stop = timing.end(), following.start() if following else len(self.source)
-        if not timing["start"]:
-            line, example = line_at(self.source, start), self.timing(1, 2.5)
-            raise malformed(f"line {line}: the timing is damaged; it should look like {example}")
         if stop - start > MAX_SEGMENT_CHARS:
             line, limit = line_at(self.source, start), MAX_SEGMENT_CHARS
             raise too_large(f"line {line}: the cue is over the limit of {limit:,} characters")
-        self.reached(stop)
         end = start + self.text_length(self.source[start:stop], has_next=bool(following))
-        voice = _VOICE.search(self.source, start, end)
-        return Cue(
-            start=seconds(timing["start"]),
-            end=seconds(timing["end"]),
-            text=self._text(start, end),
-            source=self.source[start:end],
-            speaker=voice[0] if voice else "",
+        source, shown_for = (
+            self.source[start:end],
+            self.timing(timing["start"], timing["end"], start),
         )
-
-    def _text(self, start: int, end: int) -> Segment:
-        text, style = Segment(), Style()
+        text, style, times = Segment(), Style(), {}
         for match in _TAG_OR_LINE_END.finditer(self.source, start, end):
             text.add_escaped(self.source, start, match.start(), style)
             start = match.end()
-            if match[0].isspace() or match[0].lower().startswith("<br"):
-                text.add_context("\n")
-            elif _BOLD_ON.match(match[0]) or _BOLD_OFF.match(match[0]):
-                style = Style(bold=not _BOLD_OFF.match(match[0]))
+            if match["time"]:
+                times[len(text.text)] = seconds(match["time"])
+            elif match[0][0] not in "<{" or match[0].lower().startswith("<br"):
+                text.add_context(" " if match["space"] else "\n")
+            for slash, tag, override, value in _SWITCH.findall(match[0].lower()):
+                is_on = not slash if tag else value not in ("", "0", "400")
+                is_bold = (tag or override) in ("b", "strong")
+                style = style._replace(bold=is_on) if is_bold else style._replace(italic=is_on)
         text.add_escaped(self.source, start, end, style)
-        return text
-
-
-def seconds(time: str) -> float:
-    """Of a time such as 01:02:03,400 or 02:03.4."""
-    whole, _, fraction = time.replace(",", ".").partition(".")
-    parts = whole.split(":")[:3]
-    total = sum(int(part) * 60**power for power, part in enumerate(reversed(parts)))
-    return float(total + float(f"0.{fraction}0"))
-
-
-def clock(time: float) -> str:
-    minutes, milliseconds = divmod(round(time * 1000), 60_000)
-    return f"{minutes // 60:02}:{minutes % 60:02}:{milliseconds / 1000:06.3f}"
+        voice = _VOICE.search(source)
+        return Cue(number, *shown_for, text, source, voice[0] if voice else "", times=times)

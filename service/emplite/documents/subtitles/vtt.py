@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterator
 
 from emplite.documents.errors import malformed
-from emplite.documents.subtitles.speech import Cue
-from emplite.documents.subtitles.srt import SubRip, clock
+from emplite.documents.segment import Style
+from emplite.documents.subtitles.cues import Cue
+from emplite.documents.subtitles.srt import SubRip
 
 _LINE_END = r"(?>\r{0,2}\n|\r)"
 _EMPTY_LINE = re.compile(_LINE_END * 2)
@@ -21,6 +22,8 @@ _COLORS = {
 
 
 class WebVtt(SubRip):
+    example_timing = "00:00:01.000 --> 00:00:02.500"
+
     def cues(self) -> Iterator[Cue]:
         if not self.source[:1000].lstrip().startswith("WEBVTT"):
             raise malformed("line 1: a WebVTT file must start with WEBVTT")
@@ -32,18 +35,20 @@ class WebVtt(SubRip):
             return end.start()
         return 0 if stranded and has_next else super().text_length(block, has_next=has_next)
 
-    def color_tags(self) -> tuple[str, str]:
-        digits = str(self.options.color)[1:]
-        wanted = bytes.fromhex(digits)
-        name = min(_COLORS, key=lambda name: math.dist(bytes.fromhex(_COLORS[name]), wanted))
-        if digits != _COLORS[name]:
+    def marks(self, style: Style) -> tuple[str, str]:
+        if (color := self.options.color) and color[1:] not in _COLORS.values():
             self.warn(
                 "approximate_color",
-                f"WebVTT has eight colours, of which {name} is the nearest. For the exact one, "
-                f"give the page the style ::cue(.color{digits}) {{ color: #{digits} }}.",
+                f"WebVTT has eight colours, of which {_nearest(color)} is the nearest. For the "
+                f"exact one, give the page ::cue(.color{color[1:]}) {{ color: {color} }}.",
             )
-        return f"<c.{name}.color{digits}>", "</c>"
+        return super().marks(style)
 
     @staticmethod
-    def timing(start: float, end: float) -> str:
-        return f"{clock(start)} --> {clock(end)}"
+    def color_tags(color: str) -> tuple[str, str]:
+        return f"<c.{_nearest(color)}.color{color[1:]}>", "</c>"
+
+
+def _nearest(color: str) -> str:
+    wanted = bytes.fromhex(color[1:])
+    return min(_COLORS, key=lambda name: math.dist(bytes.fromhex(_COLORS[name]), wanted))
