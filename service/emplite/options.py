@@ -146,11 +146,13 @@ def parse_options(values: Mapping[str, object]) -> Options:
         return Options.model_validate(given) if given else _DEFAULT_OPTIONS
     except ValidationError as error:
         problem = error.errors(include_input=False)[0]
-        message = problem["msg"].removeprefix("Value error, ")
-        if problem["loc"]:
-            name = str(problem["loc"][0])
-            message = f"`{name}`: {_RULES.get(name, message)}"
-        raise InputError(message) from None
+        raise explain(str(problem["loc"][0]) if problem["loc"] else None, problem["msg"]) from None
+
+
+def explain(name: str | None, message: str) -> InputError:
+    """Pydantic's message about a field, or about no single one, in the caller's terms."""
+    message = message.removeprefix("Value error, ")
+    return InputError(f"`{name}`: {_RULES.get(name, message)}" if name else message)
 
 
 def make_query(text: object, words: object, options: Options, max_chars: int) -> Query:

@@ -1,104 +1,80 @@
 """Assemble the FastAPI application."""
 
-import gc
-import logging
-import signal
-import threading
-from collections.abc import AsyncIterator, Callable
+import asyncio
+import mimetypes
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from types import FrameType
-from typing import Any
+from pathlib import Path
 
-from fastapi import FastAPI, Response
-from fastapi.routing import APIRoute
-from starlette.types import ASGIApp, Receive, Scope, Send
+from fastapi import Depends, FastAPI, Response
+from fastapi.datastructures import Headers
+from fastapi.middleware.cors import CORSMiddleware
+from fastapi.responses import FileResponse
+from fastapi.staticfiles import StaticFiles
 
-from emplite.api.dispatch import Dispatcher
-from emplite.api.logs import standard_error
-from emplite.api.memory import MemoryAccount
-from emplite.api.middleware import Cors, Observation
-from emplite.api.routes import add_routes
+from emplite.api import routes
+from emplite.api.admission import bearer
+from emplite.api.errors import HANDLED, ApiError, handle_error, problem_response
+from emplite.api.metrics import MetricsMiddleware
 from emplite.api.service import Service
 from emplite.api.settings import Settings
 from emplite.version import __version__
 
-log = logging.getLogger(__name__)
-
-_OBJECTS_BETWEEN_COLLECTIONS = 5000  # more than requests that are scored together keep alive
+_STATIC = Path(__file__).with_name("static")
+_POLICY = (
+    "default-src 'none'; script-src 'self'; connect-src 'self'; base-uri 'none'; "
+    "form-action 'none'; frame-ancestors 'none'; img-src 'self' {}; style-src 'self' {}"
+)
+mimetypes.add_type("text/javascript", ".js")  # Windows' registry may call it plain text
 
 
 def create_app(settings: Settings | None = None) -> FastAPI:
-    return _Application(Service(settings or Settings()))
-
-
-class _Route(APIRoute):
-    """A route that returns a `Reply`, and says itself what that holds."""
-
-    def __init__(self, path: str, endpoint: Callable[..., Any], **options: Any) -> None:
-        options |= {"response_model": None, "response_class": Response}
-        super().__init__(path, endpoint, **options)
-
-
-class _Application(FastAPI):
-    def __init__(self, service: Service) -> None:
-        super().__init__(
-            title="EmpLite",
-            summary="Says which words of a short English text to emphasise.",
-            version=__version__,
-            servers=[{"url": "."}],  # so that the OpenAPI page works under a proxy's path prefix
-            lifespan=_Application._lifespan,
-            openapi_url=None,
-            redirect_slashes=False,
-            # Traces would carry paths and query strings off the machine.
-            telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
+    """An ordinary app. The default settings come from the EMPLITE_* variables."""
+    settings = settings or Settings()
+    app = FastAPI(
+        title="EmpLite",
+        version=__version__,
+        lifespan=_lifespan,
+        exception_handlers=dict.fromkeys(HANDLED, handle_error),
+        servers=[{"url": "."}],  # so that the OpenAPI page works under any path prefix
+        docs_url=None,  # FastAPI's own pages need the internet
+        redoc_url=None,
+        redirect_slashes=False,
+        # Traces would carry paths and query strings off the machine.
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
+    )
+    app.state.service = Service(settings)
+    app.include_router(routes.scoring, dependencies=[Depends(bearer)] if settings.api_key else [])
+    app.include_router(routes.operations)
+    app.add_route("/", lambda _: _page("index.html", _POLICY.format("", "")))
+    app.add_route("/docs", lambda _: _page("docs.html", _POLICY.format("data:", "'unsafe-inline'")))
+    app.mount("/static", StaticFiles(directory=_STATIC, packages=[("fastapi_offline", "static")]))
+    if settings.cors_origins:
+        app.add_middleware(
+            _CorsMiddleware,
+            allow_origins=settings.cors_origins,
+            allow_methods=["GET", "HEAD", "POST"],
+            allow_headers=["*"],
+            expose_headers=["Retry-After", "X-Request-ID", "EmpLite-Marks", "EmpLite-Warnings"],
+            allow_private_network=True,  # a listed site may call a service on localhost
         )
-        self._service = service
-        self.router.route_class = _Route
-        add_routes(self, service)
-        self._http = self._layers()
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        await (self._http if scope["type"] == "http" else super().__call__)(scope, receive, send)
-
-    def _layers(self) -> ASGIApp:
-        settings, metrics = self._service.settings, self._service.metrics
-        routes = [route for route in self.routes if isinstance(route, _Route)]
-        metrics.start_at_zero(route.path for route in routes if route.methods == {"POST"})
-        app: ASGIApp = Dispatcher(routes)
-        if settings.cors_origins:
-            app = Cors(app, settings.cors_origins)
-        return Observation(
-            app,
-            metrics=metrics,
-            routes=frozenset(route.path for route in routes),
-            log_requests=settings.log_level in ("debug", "info"),
-        )
-
-    @asynccontextmanager
-    async def _lifespan(self) -> AsyncIterator[dict[str, object]]:
-        service = self._service
-        _drain_on_signals(service)
-        standard_error.count_dropped = service.metrics.dropped_log_lines.inc
-        gc.freeze()  # or every full collection walks the vocabulary and the tagger again
-        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-        name = service.emphasizer.bundle.manifest.name
-        log.info("model loaded", extra={"fields": {"model": name}})
-        yield {"memory": MemoryAccount(service.settings.max_memory_bytes)}
-        service.close()
-        standard_error.flush()
+    app.add_middleware(MetricsMiddleware, app.state.service.metrics)
+    return app
 
 
-def _drain_on_signals(service: Service) -> None:
-    """Fail readiness, and then let uvicorn's own handler begin to shut down."""
-    if threading.current_thread() is not threading.main_thread():
-        return
-    handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
+@asynccontextmanager
+async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+    await asyncio.to_thread(app.state.service.load)
+    yield
 
-    def drain(number: int, frame: FrameType | None) -> None:
-        service.draining = True
-        if callable(handler := handlers[signal.Signals(number)]):
-            handler(number, frame)
 
-    for number, handler in handlers.items():
-        if callable(handler):
-            signal.signal(number, drain)
+def _page(name: str, policy: str) -> Response:
+    return FileResponse(_STATIC / name, headers={"content-security-policy": policy})
+
+
+class _CorsMiddleware(CORSMiddleware):
+    def preflight_response(self, request_headers: Headers) -> Response:
+        response = super().preflight_response(request_headers)
+        detail = "the origin is not in EMPLITE_CORS_ORIGINS, or the method is not GET or POST"
+        refused = response.status_code != 200
+        return problem_response(ApiError(403, "cors_refused", detail)) if refused else response

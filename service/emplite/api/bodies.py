@@ -1,139 +1,156 @@
-"""Read a request's fields from its body, however the client labelled it, and its query string."""
+"""Read a request's fields from JSON, a form, plain text or a query string.
+
+A field's name may be a piece of the user's text, as in `text=Fish & my diagnosis`. So an error
+names only fields that were surely meant as options.
+"""
 
 import json
 import re
+from collections.abc import Iterable
 from contextlib import suppress
+from difflib import get_close_matches
 from email.message import Message
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import Any
+from urllib.parse import parse_qsl
 
-from emplite.api.fields import (
-    TEXT_FIELDS,
-    Fields,
-    add_field,
-    field_schemas,
-    form_fields,
-    json_fields,
-    query_fields,
-)
-from emplite.api.problems import HttpError
+from pydantic import BaseModel, TypeAdapter
+
+from emplite.api.errors import ApiError
+from emplite.api.schemas import BatchRequest, DocumentQuery, RequestOptions
 from emplite.errors import InputError
-from emplite.options import Options
-from emplite.results import Notice
 from emplite.text.decoding import codec_for, decode
 
-OPTIONS = field_schemas(Options)
-
-_BODY_FIELDS = {**TEXT_FIELDS, **OPTIONS}
-_FORM_WITH_TEXT = re.compile(r"(?:^|&)texts?=")
-_MEANT_AS_JSON = re.compile(rf"""[\s']*+\{{[\s\\'"“]*+(?:{"|".join(_BODY_FIELDS)})[\s\\'"”]*+:""")
-_LINE_END = re.compile(r"\r\n?|\n")
+Fields = dict[str, Any]
 
 
-class BodyType(NamedTuple):
-    kind: Literal["json", "form", "text"]
-    codec: str | None
+def _url_schemas(model: type[BaseModel]) -> Fields:
+    """Each field's JSON schema as it applies in a URL, where there is no null."""
+    fields = model.model_json_schema()["properties"].items()
+    return {name: field.get("anyOf", [field])[0] for name, field in fields}
 
 
-def read_content_type(content_type: bytes) -> tuple[bytes, str | None]:
-    """The media type, and the codec of the charset if one is named."""
-    header = Message()
-    header["content-type"] = content_type.decode("latin-1")[:256]
-    media_type = content_type.partition(b";")[0].strip().lower()
-    charset = header.get_param("charset")
-    codec = codec_for(str(charset)) if charset else None
-    if charset and not codec:
-        raise HttpError(
-            "unsupported_media_type", "the Content-Type's charset is unknown; use UTF-8"
-        )
-    return media_type, codec
+OPTIONS, DOCUMENT_OPTIONS = _url_schemas(RequestOptions), _url_schemas(DocumentQuery)
+# Not `{name}, welcome` or `[Music]`, but also what is left when a shell has eaten the quotes.
+STARTS_AS_JSON = re.compile(r"""[\s']*+(\{\s*+(\\?["'“}]|\w++\s*+:)|\[\s*+\\?["'“{\]])""")
+
+_FIELDS = {"text": {}, "words": {}, **_url_schemas(BatchRequest)}
+_TEXT_FIELDS = {"text", "words", "texts"}
+_FORM = "application/x-www-form-urlencoded"
+_FORM_NAMES = re.compile(r"^\w+(?==)|(?<=&)texts?(?==)")
+_TYPES = {"integer": TypeAdapter(int), "number": TypeAdapter(float), "boolean": TypeAdapter(bool)}
 
 
 @lru_cache(maxsize=32)
-def body_type(content_type: bytes) -> BodyType:
-    media_type, codec = read_content_type(content_type)
-    if media_type == b"application/json" or media_type.endswith(b"+json"):
-        return BodyType("json", codec)
-    if media_type in (b"application/x-www-form-urlencoded", b""):
-        return BodyType("form", codec)
-    if media_type == b"text/plain":
-        return BodyType("text", codec)
-    raise HttpError(
-        "unsupported_media_type",
-        "the Content-Type must be application/json, text/plain or "
-        "application/x-www-form-urlencoded",
-    )
+def parse_content_type(header: str) -> tuple[str, str | None]:
+    """The media type, and the codec of the charset if one is named."""
+    message = Message()
+    message["content-type"] = header[:256]
+    if (charset := message.get_content_charset()) and not codec_for(charset):
+        raise ApiError(415, "unsupported_media_type", "the charset is unknown; use UTF-8")
+    return header.partition(";")[0].strip().lower(), charset and codec_for(charset)
 
 
-def read_fields(body: bytes, declared: BodyType, query: bytes, *, batch: bool) -> Fields:
-    fields = _body_fields(body, declared, batch)
+def text_fields(body: bytes, content_type: str, query: bytes, *, batch: bool) -> Fields:
+    """The fields of a request for a text or a batch, with the options of its query string."""
+    fields = _body_fields(body, content_type, batch)
     if query:
-        fields = {name: value for name, value in fields.items() if value is not None}
-        for name, value in query_fields(query, OPTIONS).items():
-            add_field(fields, name, value)
+        fields = _merge([*fields.items(), *query_fields(query, OPTIONS).items()])
+    if len(fields.keys() & _TEXT_FIELDS) != 1 or batch != ("texts" in fields):
+        raise InputError("give `text` or `words` to /emphasize, or `texts` to /emphasize/batch")
     return fields
 
 
-def body_warnings(declared: BodyType, text: str) -> list[Notice]:
-    """A shell or a stray comma can break JSON that, being mislabelled too, passes as a text."""
-    if declared.kind == "json" or not _MEANT_AS_JSON.match(text):
-        return []
-    message = "The body looks like JSON but is not valid JSON, so all of it was scored as text."
-    return [Notice("not_json", message)]
-
-
-def _body_fields(body: bytes, declared: BodyType, batch: bool) -> Fields:
+def query_fields(query: bytes, schemas: Fields) -> Fields:
     try:
-        text, codec, _ = decode(body, declared.codec)
-    except UnicodeDecodeError as error:
-        raise HttpError(
-            "malformed_body",
-            f"byte {error.start} of the body is not valid {error.encoding}; send UTF-8, or name "
-            "the charset in Content-Type",
-        ) from None
-    if declared.kind == "json":
-        if (members := _request_members(_parse_json(text))) is None:
-            wanted = "`texts`, a list of strings" if batch else "`text` or `words`"
-            raise InputError(f"the body must be a JSON object with {wanted}")
-        return json_fields(members, _BODY_FIELDS)
-    if text.lstrip().startswith("{"):  # clients mislabel JSON all the time
-        with suppress(HttpError):
-            if members := _request_members(_parse_json(text)):
-                return json_fields(members, _BODY_FIELDS)
-    if declared.kind == "form" and _FORM_WITH_TEXT.search(text):
-        return form_fields(text, codec, _BODY_FIELDS)
-    if batch:
-        lines = _LINE_END.split(text)
-        return {"texts": lines if lines[-1] else lines[:-1]}
-    return {"text": text}
+        return _url_fields(query.decode(), "utf-8", schemas)
+    except UnicodeError:
+        raise InputError("the query string is not percent-encoded UTF-8") from None
 
 
-class _JsonObject:
-    """An object's members as they came: a dict would silently drop a repeated one."""
-
-    __slots__ = ("members",)
-
-    def __init__(self, members: list[tuple[str, object]]) -> None:
-        self.members = members
-
-
-_DECODER = json.JSONDecoder(object_pairs_hook=_JsonObject)
-
-
-def _parse_json(text: str) -> object:
+def _body_fields(body: bytes, content_type: str, batch: bool) -> Fields:
+    media_type, codec = parse_content_type(content_type)
+    is_json = media_type == "application/json" or media_type.endswith("+json")
+    if not is_json and media_type not in ("", _FORM, "text/plain"):
+        detail = f"the Content-Type must be application/json, text/plain or {_FORM}"
+        raise ApiError(415, "unsupported_media_type", detail)
     try:
-        return _DECODER.decode(text)
-    except json.JSONDecodeError as error:
-        cause = f"{error.msg.removesuffix(' at')} at line {error.lineno}, column {error.colno}"
-    except RecursionError:
-        cause = "it is nested too deeply"
-    except ValueError:
-        cause = "a number is too long"
-    raise HttpError("malformed_body", f"the body is not valid JSON: {cause}")
+        text, codec, _ = decode(body, codec)
+        if "\0" in text:
+            raise UnicodeError("it has a NUL, as UTF-16 has")
+        if media_type == "text/plain":  # which is also what a browser's `fetch` calls JSON
+            with suppress(ApiError):
+                if (parsed := _parse_json(text)).keys() & _TEXT_FIELDS:
+                    return _known(parsed)
+        elif is_json or STARTS_AS_JSON.match(text):
+            return _known(_parse_json(text))
+        elif any(_similar(name, _FIELDS) for name in _FORM_NAMES.findall(text)):
+            return _url_fields(text, codec, _FIELDS)
+    except UnicodeError as error:
+        cause = f"it is not valid {error.encoding}" if error.args[1:] else error
+        detail = f"the body's encoding is wrong: {cause}; send UTF-8, or name the charset"
+        raise ApiError(400, "malformed_body", detail) from None
+    if not batch:
+        return {"text": text}
+    lines = re.split(r"\r\n?|\n", text)
+    return {"texts": lines if lines[-1] else lines[:-1]}
 
 
-def _request_members(parsed: object) -> list[tuple[str, object]] | None:
-    """None unless this is an object with a text. Any other object's keys may be private."""
-    if isinstance(parsed, _JsonObject) and any(name in TEXT_FIELDS for name, _ in parsed.members):
-        return parsed.members
-    return None
+def _merge(pairs: Iterable[tuple[str, object]]) -> Fields:
+    """A plain dict would silently drop a repeated field. Null stands for the default."""
+    fields: Fields = {}
+    for name, value in pairs:
+        if value is not None and fields.setdefault(name, value) not in [value]:
+            label = f"`{name}`" if name in _FIELDS | DOCUMENT_OPTIONS else "a field"
+            raise ApiError(422, "invalid_request", f"{label} is given twice, with different values")
+    return fields
+
+
+_JSON = json.JSONDecoder(object_pairs_hook=_merge)
+
+
+def _parse_json(text: str) -> Fields:
+    try:
+        parsed = _JSON.decode(text)
+    except (ValueError, RecursionError) as error:
+        cause = error if isinstance(error, json.JSONDecodeError) else "too nested, or a huge number"
+        detail = f"the body is not valid JSON ({cause}); if it is a text, send it as text/plain"
+        raise ApiError(400, "malformed_body", detail) from None
+    if not isinstance(parsed, dict):
+        raise ApiError(422, "invalid_request", "the body must be a JSON object, with `text`")
+    return parsed
+
+
+def _known(fields: Fields) -> Fields:
+    for number, name in enumerate(fields, 1):
+        if name not in _FIELDS:
+            is_meant = fields.keys() & _TEXT_FIELDS or _similar(name, _FIELDS)
+            is_name = is_meant and re.fullmatch(r"[\w-]{1,32}", name)
+            raise _unknown(name, f"`{name}`" if is_name else f"number {number}", _FIELDS)
+    return fields
+
+
+def _url_fields(encoded: str, codec: str, schemas: Fields) -> Fields:
+    pairs: list[tuple[str, object]] = []
+    lists: Fields = {}
+    fields = parse_qsl(encoded, keep_blank_values=True, encoding=codec, errors="strict")
+    for number, (name, value) in enumerate(fields, 1):
+        if name not in schemas:
+            raise _unknown(name, f"number {number} (write an & inside a value as %26)", schemas)
+        if (kind := schemas[name].get("type")) == "array":
+            lists.setdefault(name, []).append(value)
+            continue
+        try:
+            pairs.append((name, _TYPES[kind].validate_python(value) if kind in _TYPES else value))
+        except ValueError:
+            raise InputError(f"`{name}`: must be of the type {kind}") from None
+    return _merge(pairs) | lists
+
+
+def _similar(name: str, names: Iterable[str]) -> str:
+    return "".join(get_close_matches(name[:32].lower(), names, n=1, cutoff=0.8))
+
+
+def _unknown(name: str, label: str, names: Iterable[str]) -> InputError:
+    advice = f"did you mean `{similar}`?" if (similar := _similar(name, names)) else "see /docs"
+    return InputError(f"unknown field {label}; {advice}")

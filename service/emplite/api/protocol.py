@@ -1,171 +1,135 @@
-"""uvicorn's HTTP protocol, made to take one request at a time, within limits of size and time.
+"""The bounds that uvicorn's httptools protocol lacks. Only `emplite serve` uses this.
 
-This builds on uvicorn's internals, which is why pyproject.toml caps its version.
+It limits a head's size and time, takes pipelined requests one at a time, and counts connections in
+the memory budget. It builds on uvicorn's internals, which is why pyproject.toml caps that version.
 """
 
 import asyncio
-from enum import Enum, auto
+import re
+import socket
 from typing import Any
 
 import httptools
 from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol
 
-from emplite.api.connection import Connection
-from emplite.api.deadline import Deadline
-from emplite.api.exchange import BODY_ARRIVED, CLIENT_LEFT, SLICE_BYTES, announced_length
-from emplite.api.memory import Hold
-from emplite.api.problems import HttpError
-from emplite.api.settings import Settings
+from emplite.api.errors import ApiError, problem_response
+from emplite.api.service import Reservation
 
 _CONNECTION_BYTES = 16_384  # its objects, its request's objects and a small answer
 _HEADER_LINE_BYTES = 128  # the objects that hold one line
-_MIN_HEADER_LINES = 100
+_UNSENT_BYTES = 131_072
+# A head and a chunked body end in a blank line, which may have begun in the last read.
+_POSSIBLE_END = re.compile(rb"\n\r\n|\A\r?\n(?!\r\n)")
 
 
-class _Phase(Enum):
-    IDLE = auto()
-    HEAD = auto()
-    BODY = auto()
-    ANSWER = auto()  # the request is all here; the next one waits
-
-
-class GuardedProtocol(HttpToolsProtocol):
-    transport: Connection
-
-    def __init__(self, settings: Settings, **arguments: Any) -> None:
+class BoundedProtocol(HttpToolsProtocol):
+    def __init__(self, **arguments: Any) -> None:
         super().__init__(**arguments)
-        self._settings = settings
-        self._hold = Hold(self.app_state["memory"])
-        self._phase = _Phase.IDLE
-        self._deadline = Deadline(self.loop)
-        self._input, self._parsed = b"", 0
-        self._head_bytes = self._head_lines = self._kept_head_bytes = self._body_bytes_left = 0
-        self._keep_alive_after_body = False
-        self._max_lines = max(_MIN_HEADER_LINES, settings.max_header_bytes // _HEADER_LINE_BYTES)
-
-    # What the socket reports
+        service = self.app.state.service
+        self._settings, self._reservation = service.settings, Reservation(service.budget)
+        self._app, self.app = self.app, self._run_app
+        self._max_lines = max(100, service.settings.max_header_bytes // _HEADER_LINE_BYTES)
+        self._unparsed = b""
+        self._head_bytes = self._head_lines = self._head_memory = self._body_bytes_left = 0
+        self._keep_alive = self._refused = False
+        self._timer: asyncio.TimerHandle | None = None
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
-        super().connection_made(Connection(transport, self._settings))
-        self._deadline.set(self._settings.header_timeout, self.transport.close)
-        self._count_memory()
+        super().connection_made(transport)
+        if hasattr(socket, "TCP_USER_TIMEOUT"):  # cuts off a client that takes nothing
+            option = socket.TCP_USER_TIMEOUT, 1000 * self._settings.keep_alive_timeout
+            transport.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, *option)
+        self.data_received(b"")
 
     def connection_lost(self, exc: Exception | None) -> None:
         super().connection_lost(exc)
-        self._deadline.close()
-        self.transport.lost()
-        self._hold.resize(0)
-        self.cycle = self.scope = None  # type: ignore[assignment]  # they refer back to us
+        self._stop_timer()
+        self._reservation.resize(0)
+        self.cycle = self.app = None  # type: ignore[assignment]  # they refer back to us
 
     def data_received(self, data: bytes) -> None:
-        if not self.transport.is_closing():
-            self._input, self._parsed = self._input[self._parsed :] + data, 0
-            self._parse_input()
-
-    def eof_received(self) -> bool:  # type: ignore[override]
-        if self._phase is not _Phase.ANSWER or self.transport.is_closing():
-            self._enter(_Phase.IDLE)
-            self.transport.close()
-        else:
-            self.cycle.keep_alive = False
-            if not self.cycle.response_started:
-                self.transport.ask_if_listening()
-        return True  # leave the closing to us
+        if self._refused:
+            return
+        self._unset_keepalive_if_required()
+        data, start = self._unparsed + data, 0
+        try:
+            while start < len(data) and not self._is_answering():
+                piece = self._next_piece(data, start)
+                self._feed(piece)
+                start += len(piece)
+            self._unparsed = data[start:]
+            self._reservation.resize(_CONNECTION_BYTES + self._head_memory + len(self._unparsed))
+        except ApiError as error:
+            self._refuse(error)
+        if self._unparsed:
+            self.transport.pause_reading()
+        if not self._timer and (self._refused or not self.cycle or self.cycle.response_complete):
+            self._timer = self.loop.call_later(self._settings.header_timeout, self._time_out)
 
     def pause_writing(self) -> None:
         super().pause_writing()
-        self.transport.watch_reader()
-
-    def resume_writing(self) -> None:
-        super().resume_writing()
-        if not self.transport.is_closing():
-            self.transport.stop_watching_reader()
-            self._count_memory()
-
-    # What the parser reports
-
-    def on_message_begin(self) -> None:
-        super().on_message_begin()
-        self.scope[CLIENT_LEFT] = self._client_left  # type: ignore[literal-required]
-        self._enter(_Phase.HEAD)
+        try:
+            self._reservation.resize(max(self._reservation.size, _UNSENT_BYTES))
+        except ApiError:
+            self.transport.abort()
 
     def on_headers_complete(self) -> None:
         if self.parser.should_upgrade():
             return  # `_feed` will parse the request again
         super().on_headers_complete()
-        self._enter(_Phase.BODY)
-        self._kept_head_bytes, self._head_bytes, self._head_lines = self._head_bytes, 0, 0
-        self._body_bytes_left = announced_length(dict(self.headers))
-        # A client that is refused while it waits for `100 Continue` may send its body or not,
-        # so nobody could tell where its next request begins.
-        self._keep_alive_after_body = self.cycle.keep_alive
-        self.cycle.keep_alive &= not self.expect_100_continue
+        self._stop_timer()
+        self._head_bytes = self._head_lines = 0
+        length = dict(self.headers).get(b"content-length", b"")
+        self._body_bytes_left = int(length.lstrip(b"0") or 0)
+        # Closing on a client that is still sending would reset the line, and lose a refusal.
+        self._keep_alive, self.cycle.keep_alive = self.cycle.keep_alive, True
 
     def on_body(self, body: bytes) -> None:
         super().on_body(body)
         self._head_bytes, self._body_bytes_left = 0, self._body_bytes_left - len(body)
 
     def on_message_complete(self) -> None:
-        if self._phase is _Phase.BODY:
+        if not self.parser.should_upgrade():
             super().on_message_complete()
-            self._head_bytes = 0
-            self.scope[BODY_ARRIVED] = True  # type: ignore[literal-required]
-            if not self.cycle.response_started:
-                self.cycle.keep_alive = self._keep_alive_after_body
-            self._enter(_Phase.IDLE if self.cycle.response_complete else _Phase.ANSWER)
-
-    # What uvicorn reports
+            self._head_bytes, self.cycle.more_body = 0, False
+            self.cycle.keep_alive &= self._keep_alive
+            if self.cycle.response_complete and not self.cycle.keep_alive:
+                self.transport.close()
 
     def on_response_complete(self) -> None:
-        if not self.transport.is_closing():
-            self.cycle.body.clear()
-            self.flow.resume_reading()
-            if self._phase is _Phase.ANSWER:
-                self._enter(_Phase.IDLE)
-            self._parse_input()
+        super().on_response_complete()
+        self.cycle.body.clear()
+        if (self._unparsed or self.cycle.more_body) and not self.transport.is_closing():
+            self.transport.resume_reading()
+            self.data_received(b"")
 
-    def retire(self, within: float) -> None:
-        self._keep_alive_after_body = False
-        super().retire(within)
-
-    def shutdown(self) -> None:
-        self._keep_alive_after_body = False
-        if self.cycle is None or self.cycle.response_complete:
-            self._enter(_Phase.IDLE)
-        super().shutdown()
-
-    def _parse_input(self) -> None:
-        """The parser cannot pause, so it is fed pieces that never reach into the next request."""
+    async def _run_app(self, scope: Any, receive: Any, send: Any) -> None:
+        scope["emplite.draining"] = self.server_state.lame_duck
         try:
-            while self._parsed < len(self._input) and self._phase is not _Phase.ANSWER:
-                self._feed(self._next_piece())
-        except HttpError as error:
-            self._refuse(error.with_traceback(None))
-            return
-        if self._parsed < len(self._input):
-            self.transport.pause_reading("pipelined")
-        else:
-            self._input, self._parsed = b"", 0
-            self.transport.resume_reading("pipelined")
-        self._limit_the_wait()
-        self._count_memory()
+            await self._app(scope, receive, send)
+        except asyncio.CancelledError:  # uvicorn does this at the shutdown deadline
+            self._refuse(ApiError(503, "draining", "the service shut down first; send it again"))
 
-    def _next_piece(self) -> bytes:
-        start = self._parsed
+    def _is_answering(self) -> bool:
+        return bool(self.cycle and not self.cycle.more_body and not self.cycle.response_complete)
+
+    def _next_piece(self, data: bytes, start: int) -> bytes:
+        """The parser cannot pause, so it gets pieces that never reach into the next request."""
         if self._body_bytes_left > 0:
-            end = start + self._body_bytes_left
-        else:
-            limit = self._settings.max_header_bytes
-            if self._head_bytes >= limit:  # trailers count too
-                raise HttpError("headers_too_large", f"the headers are over {limit:,} bytes")
-            end = _first_possible_end(self._input, start, start + limit - self._head_bytes)
-        piece = self._input[start:end]
-        self._parsed += len(piece)
+            return data[start : start + self._body_bytes_left]
+        if self._head_bytes >= (limit := self._settings.max_header_bytes):  # trailers count too
+            raise ApiError(431, "headers_too_large", f"the headers are over {limit:,} bytes")
+        stop = start + limit - self._head_bytes
+        end = _POSSIBLE_END.search(data, start, stop)
+        piece = data[start : end.end() if end else stop]
         self._head_bytes += len(piece)
-        if self._phase is not _Phase.BODY:
+        if not (self.cycle and self.cycle.more_body):
             self._head_lines += piece.count(b"\n")
+            self._head_memory = 2 * self._head_bytes + _HEADER_LINE_BYTES * self._head_lines
             if self._head_lines > self._max_lines + 2:  # with the request line and the blank one
-                raise HttpError("headers_too_large", f"there are over {self._max_lines:,} headers")
+                raise ApiError(
+                    431, "headers_too_large", f"there are over {self._max_lines:,} headers"
+                )
         return piece
 
     def _feed(self, piece: bytes) -> None:
@@ -173,86 +137,44 @@ class GuardedProtocol(HttpToolsProtocol):
             self.parser.feed_data(piece)
             return
         except httptools.HttpParserUpgrade:
-            if self.parser.get_method() != b"CONNECT":
-                self._decline_upgrade()
+            # Java's client and `curl --http2` offer an upgrade, and httptools then drops the body.
+            if (method := self.parser.get_method()) != b"CONNECT":
+                lines = [b"%b: %b" % header for header in self.headers if header[0] != b"upgrade"]
+                self.parser = httptools.HttpRequestParser(self)
+                self._feed(b"\r\n".join([b"%b %b HTTP/1.1" % (method, self.url), *lines, b"\r\n"]))
                 return
         except httptools.HttpParserError:
             pass
-        raise HttpError("malformed_request", "the request is not valid HTTP/1.1")
+        raise ApiError(400, "malformed_request", "the request is not valid HTTP/1.1")
 
-    def _decline_upgrade(self) -> None:
-        """Java's client and `curl --http2` offer an upgrade, and httptools then drops the body."""
-        lines = [b"%b %b HTTP/1.1" % (self.parser.get_method(), self.url)]
-        lines += [b"%b: %b" % header for header in self.headers if header[0] != b"upgrade"]
-        self.parser = httptools.HttpRequestParser(self)
-        self._feed(b"\r\n".join([*lines, b"", b""]))
-
-    def _enter(self, phase: _Phase) -> None:
-        self._phase = phase
-        self.transport.is_sending = phase is _Phase.HEAD or phase is _Phase.BODY
-        self._deadline.action = None
-
-    def _limit_the_wait(self) -> None:
-        """The application times a body that it reads, and `Connection` an answer's reader."""
-        if self._deadline.action or self._phase is _Phase.ANSWER:
-            return
-        if self._phase is _Phase.IDLE:
-            self._deadline.set(self._settings.keep_alive_timeout, self.transport.close)
-        elif self._phase is _Phase.HEAD:
-            self._deadline.set(self._settings.header_timeout, self._head_timed_out)
-        elif self.cycle.response_complete:  # the rest of a refused body is read and dropped
-            self._deadline.set(self._settings.body_timeout, self.transport.abort)
-
-    def _head_timed_out(self) -> None:
-        detail = f"the headers took over {self._settings.header_timeout:g} s to arrive"
-        self._enter(_Phase.IDLE)
-        self._refuse(HttpError("header_timeout", detail))
-
-    def _count_memory(self) -> None:
-        # A head is kept as it came and as its parts, until the next one begins.
-        size = _CONNECTION_BYTES + len(self._input) + 2 * (self._head_bytes + self._kept_head_bytes)
-        if self.headers:
-            size += _HEADER_LINE_BYTES * len(self.headers)
-        if self.cycle:
-            size += len(self.cycle.body)
-        if self.flow.write_paused:
-            size += SLICE_BYTES
-        try:
-            self._hold.resize(size)
-        except HttpError as error:
-            self._refuse(error.with_traceback(None))
-
-    def _client_left(self) -> bool:
-        left = self.transport.has_left()
-        if left and self.cycle:
-            self.cycle.disconnected = True
-        return left
-
-    def _refuse(self, error: HttpError) -> None:
-        """Answer without the application, and close."""
+    def _refuse(self, error: ApiError) -> None:
+        """Answer without the app, and drop what the client still sends until the timer closes."""
         cycle = self.cycle
-        under_way = cycle and not cycle.response_complete
-        answered = cycle and cycle.response_started and (under_way or self._phase is _Phase.BODY)
-        if not answered:
-            problem = error.response()
-            lines = [b"%b: %b\r\n" % header for header in problem.raw_headers]
-            head = [STATUS_LINE[problem.status_code], *lines, b"connection: close\r\n\r\n"]
-            self.transport.write(b"".join([*head, problem.body]))
-        self.transport.close()
+        under_way = cycle and (cycle.more_body or not cycle.response_complete)
+        if not self.transport.is_closing():
+            if not (under_way and cycle.response_started):
+                problem = problem_response(error)
+                headers = dict(problem.raw_headers) | {b"connection": b"close"}
+                head = [
+                    STATUS_LINE[problem.status_code],
+                    *map(b"%b: %b\r\n".__mod__, headers.items()),
+                ]
+                self.transport.write(b"".join([*head, b"\r\n", problem.body]))
+            self.transport.write_eof()
+            self.transport.resume_reading()
         if under_way:
             cycle.disconnected = True
             cycle.message_event.set()
-            cycle.body.clear()
-        self._input, self._parsed = b"", 0
-        if self.headers:
-            self.headers.clear()
-        self.parser = self.url = None  # type: ignore[assignment]  # frees a half-read head
-        self._enter(_Phase.IDLE)
+        self._refused, self._unparsed = True, b""
+        self.parser = self.url = self.scope = self.headers = None  # type: ignore[assignment]
 
+    def _time_out(self) -> None:
+        if self._head_lines and not self._refused:
+            detail = f"the headers took over {self._settings.header_timeout:g} s to arrive"
+            self._refuse(ApiError(408, "header_timeout", detail))
+        self.transport.close()
 
-def _first_possible_end(data: bytes, start: int, stop: int) -> int:
-    """A head and a chunked body both end in a blank line, which may have begun before `start`."""
-    if (at := data.find(b"\n", start, min(start + 2, stop))) >= 0:
-        return at + 1
-    at = data.find(b"\r\n\r\n", start, stop)
-    return at + 4 if at >= 0 else stop
+    def _stop_timer(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+            self._timer = None

@@ -1,132 +1,202 @@
-"""Every route, with its OpenAPI. Each takes an `Exchange`, and returns a `Reply` or raises."""
+"""The routes. The POST routes write their own JSON: `response_model` only describes it."""
 
-from functools import cache
+import asyncio
+import json
+from collections.abc import AsyncIterator, Sequence
+from typing import Annotated, Any
 
 import orjson
-from fastapi import FastAPI
+from fastapi import APIRouter, Depends, Query, Request, Response
+from fastapi.responses import PlainTextResponse, StreamingResponse
 from prometheus_client import CONTENT_TYPE_LATEST
 
-from emplite.api import openapi
-from emplite.api.bodies import OPTIONS
-from emplite.api.exchange import Exchange, Reply
-from emplite.api.files import DOCUMENT_OPTIONS, MARKS_HEADER, WARNINGS_HEADER
-from emplite.api.openapi import BatchRequest, BatchResponse, Info, Status, TextRequest, WordsRequest
-from emplite.api.pages import pages
-from emplite.api.problems import HttpError
+from emplite import documents
+from emplite.api import schemas
+from emplite.api.admission import AdmittedRequest, AdmittingRoute, get_service
+from emplite.api.bodies import OPTIONS, STARTS_AS_JSON, parse_content_type
+from emplite.api.errors import ApiError, documented
+from emplite.api.scheduler import Item
 from emplite.api.service import Service
-from emplite.documents import DOCUMENT_TYPES
-from emplite.results import Result
+from emplite.errors import InputError
+from emplite.model.bundle import MODEL_FILE
+from emplite.options import make_query, text_queries
+from emplite.results import Notice
+from emplite.version import __version__
 
+_SMALL_REQUEST_BYTES = 2048
+_SLICE_BYTES = 65_536
 _SALE = "Don't miss our winter sale!"
-_FLIGHTS = "Get cheap flights to Los Angeles with Ryanair from €19"
+_FILE = {"schema": {"type": "string", "format": "binary"}}
+_NOT_JSON = Notice("not_json", "The body looks like JSON, but was sent and scored as plain text.")
+_Service = Annotated[Service, Depends(get_service)]
+
+operations = APIRouter()
+scoring = APIRouter(
+    route_class=AdmittingRoute,
+    responses=documented(400, 401, 408, 413, 415, 422, 429, 431, 503),
+    strict_content_type=False,
+    generate_unique_id_function=lambda route: route.name,
+)
 
 
-def add_routes(app: FastAPI, service: Service) -> None:
-    settings = service.settings
-    post_problems = openapi.problems(400, 401, 408, 413, 415, 422, 429, 431, 503)
-    sample = service.emphasizer.emphasize(_SALE[: settings.max_text_chars], format="markdown")
+def _text_inputs(**example: object) -> dict[str, Any]:
+    """For OpenAPI: options may stand in the query string too, and a body may be plain text."""
+    plain = {"schema": {"type": "string"}, "example": _SALE}
+    content = {"application/json": {"example": example}, "text/plain": plain}
+    parameters = [{"name": name, "in": "query", "schema": each} for name, each in OPTIONS.items()]
+    return {"parameters": parameters, "requestBody": {"content": content}}
 
-    @app.post(
-        "/emphasize",
-        operation_id="emphasize",
-        summary="Score one text",
-        responses=openapi.answers(Result, example=sample.to_dict()) | post_problems,
-        openapi_extra=openapi.post(
-            settings,
-            query=OPTIONS,
-            body=openapi.text_body(
-                [TextRequest, WordsRequest],
-                examples={
-                    "markdown": {"text": _SALE, "format": "markdown"},
-                    "own rules": {"text": _FLIGHTS, "always": ["Ryanair"], "prefer": ["figures"]},
-                    "one phrase": {"text": _FLIGHTS, "unit": "phrase", "top_m": 1},
-                    "two words": {"text": _SALE, "top_m": 2},
-                    "caption words": {"words": ["We", " really", " did", " it!"], "threshold": 0.5},
-                    "own markers": {
-                        "text": "🔥 Huge sale",
-                        "markers": ["[b]", "[/b]"],
-                        "offsets": "utf16",
-                    },
-                },
-                plain=_SALE,
-            ),
-        ),
-    )
-    async def emphasize(exchange: Exchange) -> Reply:
-        """Options may stand in the body or in the query string."""
-        return await service.score(exchange, batch=False)
 
-    @app.post(
-        "/emphasize/batch",
-        operation_id="emphasize_batch",
-        summary="Score many texts",
-        responses=openapi.answers(BatchResponse) | post_problems,
-        openapi_extra=openapi.post(
-            settings,
-            query=OPTIONS,
-            body=openapi.text_body(
-                [BatchRequest],
-                examples={"two texts": {"texts": [_SALE, "Dream big"], "format": "html"}},
-                plain="One text\non each line",
-            ),
-        ),
-    )
-    async def emphasize_batch(exchange: Exchange) -> Reply:
-        """Options may stand in the body or in the query string."""
-        return await service.score(exchange, batch=True)
+@scoring.post(
+    "/emphasize",
+    response_model=schemas.Result,
+    openapi_extra=_text_inputs(text=_SALE, format="markdown"),
+)
+async def emphasize(body: schemas.TextOrWords, request: AdmittedRequest) -> Response:
+    """Score one text."""
+    text, words = request.fields.get("text"), request.fields.get("words")
+    query = make_query(text, words, body, request.service.settings.max_text_chars)
+    if request.content_type.startswith("text/plain") and STARTS_AS_JSON.match(query.text):
+        query = query._replace(warnings=[_NOT_JSON])
+    return _response(await _score(request, [query], body))
 
-    @app.post(
-        "/emphasize/document",
-        operation_id="emphasize_document",
-        summary="Mark a whole file",
-        responses=openapi.answers_in(
-            *(each.media_type for each in DOCUMENT_TYPES.values()),
-            headers={
-                MARKS_HEADER: "How many spans were emphasised.",
-                WARNINGS_HEADER: "If there are any: a JSON list of `code` and `message`.",
-            },
+
+@scoring.post(
+    "/emphasize/batch",
+    response_model=schemas.BatchResponse,
+    openapi_extra=_text_inputs(texts=[_SALE, "Dream big"], format="html", fields=["formatted"]),
+)
+async def emphasize_batch(body: schemas.BatchRequest, request: AdmittedRequest) -> Response:
+    """Score many texts; in plain text, one on each line. A bad item fails alone."""
+    limits, chars = request.service.settings, sum(len(t) for t in body.texts if isinstance(t, str))
+    if len(body.texts) > limits.max_batch_texts or chars > limits.max_batch_chars:
+        size = f"the batch has {len(body.texts):,} texts and {chars:,} characters"
+        limit = f"the limits are {limits.max_batch_texts:,} and {limits.max_batch_chars:,}"
+        raise ApiError(422, "batch_too_large", f"{size}; {limit}")
+    results = await _score(request, text_queries(body.texts, body, limits.max_text_chars), body)
+    pieces = [piece for result in results for piece in (b",", result)]
+    return _response([b'{"results":[', *pieces[1:], b"]}"])
+
+
+async def _score(
+    request: AdmittedRequest, items: Sequence[Item], options: schemas.RequestOptions
+) -> list[bytes]:
+    service, model = request.service, request.service.model(options.model)
+    if "formatted" in options.fields and not (options.format or options.markers):
+        raise InputError("`formatted` in `fields` needs `format` or `markers`")
+    if request.size <= _SMALL_REQUEST_BYTES:
+        return await service.scheduler.score_together(model.answer, items, request.size)
+    markers = len(orjson.dumps(options.markers)) * request.size // 2  # around one-letter words
+    request.reservation.resize(request.reservation.size + markers)
+    async with request.while_connected(), service.scheduler.queue("texts", request.size):
+        return await service.scheduler.run_steps(
+            model.answer_in_steps(items, service.budget.largest)
         )
-        | post_problems,
-        openapi_extra=openapi.post(
-            settings,
-            query=DOCUMENT_OPTIONS,
-            required={"type": "srt"},
-            body=openapi.file_body(example=f"1\n00:00:01,000 --> 00:00:03,000\n{_SALE}\n"),
-        ),
+
+
+@scoring.post(
+    "/emphasize/document",
+    response_model=schemas.DocumentReport,
+    responses={200: {"content": {t.media_type: {} for t in documents.DOCUMENT_TYPES.values()}}},
+    openapi_extra={
+        "requestBody": {"required": True, "content": {"application/octet-stream": _FILE}}
+    },
+)
+async def emphasize_document(
+    query: Annotated[schemas.DocumentQuery, Query()], request: AdmittedRequest
+) -> Response:
+    """The body is a file. The answer is that file with its emphasis, or what `result` asks for."""
+    service, reservation = request.service, request.reservation
+    media_type, codec = parse_content_type(request.content_type)
+    if media_type.startswith("multipart/"):
+        detail = "send the file itself as the body, as `curl --data-binary @FILE` does"
+        raise ApiError(415, "unsupported_media_type", detail)
+
+    def check_size(size: int) -> None:
+        try:
+            service.settings.check_size(query.type, size)
+        except InputError as error:
+            raise ApiError(413, error.code, str(error)) from None
+        reservation.check(size)
+
+    scorer, content = service.model(query.model).scorer, await request.read(check_size)
+    if query.result == "columns":
+        if query.type != "csv":
+            raise InputError("`result=columns` is only for the type csv")
+        reservation.resize(8 * len(content))  # as a string
+        columns = await asyncio.to_thread(documents.csv_headers, content, query.encoding or codec)
+        return _response([orjson.dumps({"columns": columns})])
+    given = query.model_dump(exclude_unset=True, exclude={"model", "result"})
+    options = documents.parse_document_options({"encoding": codec} | given)
+    listed = query.result == "list"
+    steps = documents.mark_document(content, options, scorer, service.settings, list_changes=listed)
+    memory = documents.peak_memory(query.type, len(content), list_changes=listed)
+    queue = service.scheduler.queue("documents", len(content))
+    async with request.while_connected(), queue, reservation.for_document(memory):
+        marked = await service.scheduler.run_steps(steps)
+    if listed:
+        return _response([orjson.dumps({"changes": marked.changes, "warnings": marked.warnings})])
+    reservation.resize(min(memory, len(marked.content)))
+    headers = {
+        # A browser must never run a user's HTML as if it were one of the service's pages.
+        "content-disposition": f'attachment; filename="marked{marked.extension}"',
+        "content-security-policy": "sandbox; default-src 'none'",
+        "emplite-marks": str(marked.marks),
+    }
+    if marked.warnings:
+        headers["emplite-warnings"] = json.dumps([vars(warning) for warning in marked.warnings])
+    return _response([marked.content], marked.media_type, **headers)
+
+
+def _response(
+    pieces: list[bytes], media_type: str = "application/json", **headers: str
+) -> Response:
+    """A long one goes out in slices, so that it is not copied and stays reserved until taken."""
+    if (size := sum(map(len, pieces))) <= _SLICE_BYTES:
+        return Response(b"".join(pieces), 200, headers, media_type)
+
+    async def slices() -> AsyncIterator[bytes]:
+        for piece in pieces:
+            for start in range(0, len(piece), _SLICE_BYTES):
+                yield piece[start : start + _SLICE_BYTES]
+
+    return StreamingResponse(slices(), 200, {"content-length": str(size), **headers}, media_type)
+
+
+@operations.get("/healthz")
+async def healthz() -> dict[str, str]:
+    """200 while the process can serve."""
+    return {"status": "ok"}
+
+
+@operations.get("/readyz", responses=documented(503))
+async def readyz(request: Request, _: _Service) -> dict[str, str]:
+    """200 once the models have loaded and scored a text; 503 while draining."""
+    if request.scope.get("emplite.draining"):
+        raise ApiError(503, "draining", "the service is shutting down")
+    return {"status": "ready"}
+
+
+@operations.get("/info", response_model=schemas.Info)
+async def info(service: _Service) -> dict[str, object]:
+    """The version, the models and the limits."""
+    models = [
+        {
+            "name": name,
+            "sha256": model.bundle.manifest.files[MODEL_FILE],
+            "size_bytes": model.bundle.model_bytes,
+            "bundle_size_bytes": model.bundle.total_bytes,
+            "scores": model.bundle.manifest.scores,
+        }
+        for name, model in service.models.items()
+    ]
+    limits, key = service.settings, service.settings.api_key is not None
+    return dict(
+        version=__version__, model=models[0], models=models, limits=limits, key_required=key
     )
-    async def emphasize_document(exchange: Exchange) -> Reply:
-        """The body is the file itself, and the answer is that file with its emphasis."""
-        return await service.mark(exchange)
 
-    @app.get("/healthz", summary="Liveness", responses=openapi.answers(Status))
-    async def healthz(exchange: Exchange) -> Reply:
-        """200 while the process can serve."""
-        return Reply([b'{"status":"ok"}'])
 
-    @app.get(
-        "/readyz", summary="Readiness", responses=openapi.answers(Status) | openapi.problems(503)
-    )
-    async def readyz(exchange: Exchange) -> Reply:
-        """200 once the model has scored a text, which it does as it loads; 503 while draining."""
-        if service.draining:
-            raise HttpError("draining", "the service is shutting down")
-        return Reply([b'{"status":"ready"}'])
-
-    @app.get("/info", responses=openapi.answers(Info))
-    async def info(exchange: Exchange) -> Reply:
-        """The version, the model and the limits."""
-        return Reply([Info.of(service.emphasizer.bundle, settings).model_dump_json().encode()])
-
-    @app.get("/metrics", summary="Metrics", responses=openapi.answers_in("text/plain"))
-    async def scrape(exchange: Exchange) -> Reply:
-        """Metrics in Prometheus's text format."""
-        return Reply([service.metrics.exposition()], CONTENT_TYPE_LATEST)
-
-    description = cache(lambda: orjson.dumps(openapi.complete(app.openapi(), settings)))
-
-    @app.get("/openapi.json", include_in_schema=False)
-    async def describe(exchange: Exchange) -> Reply:
-        return Reply([description()])
-
-    for path, page in pages():
-        app.get(path, include_in_schema=False)(page)
+@operations.get("/metrics", response_class=PlainTextResponse)
+async def metrics(service: _Service) -> Response:
+    """Metrics in Prometheus's text format."""
+    return Response(service.metrics.exposition(), media_type=CONTENT_TYPE_LATEST)

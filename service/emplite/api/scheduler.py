@@ -1,154 +1,86 @@
-"""Decide when and where work is done, so that a request's wait goes by its own size."""
+"""When and where work is done, so that a request's wait goes by its own size."""
 
 import asyncio
 from collections import deque
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import Callable, Generator, Hashable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import Protocol
+from typing import TypeVar
+from weakref import WeakValueDictionary
 
-from starlette.requests import ClientDisconnect
+from emplite.errors import InputError
+from emplite.options import Query
 
-from emplite.api.answers import Job
-from emplite.api.exchange import Exchange
-from emplite.api.problems import HttpError
+_T = TypeVar("_T")
+Item = Query | InputError
+"""A text to score, or the error that stands in its place."""
+Answer = Callable[[Sequence[Item]], list[bytes]]
+_Waiting = tuple[Sequence[Item], int, asyncio.Future[list[bytes]]]
 
-SMALL_JOB_BYTES = 2048
-_BYTES_PER_TURN = 8192
-_ENOUGH_JOBS = 64
-
-_Waiting = tuple[Job, Callable[[], bool], asyncio.Future[bytes]]
-
-
-class Backlog:
-    """Limits the bytes of requests that wait, and so the wait. One request is always let in."""
-
-    def __init__(self, limit: int) -> None:
-        self._limit = limit
-        self._waiting = 0
-
-    def check(self, size: int) -> None:
-        if self._waiting and self._waiting + size > self._limit:
-            raise HttpError(
-                "overloaded",
-                f"too much work is waiting (the limit is {self._limit:,} bytes); try again shortly",
-            )
-
-    def add(self, size: int) -> None:
-        self.check(size)
-        self._waiting += size
-
-    def remove(self, size: int) -> None:
-        self._waiting -= size
+_REQUESTS_TO_GATHER = 64
+_BYTES_PER_RUN = 8192
+_SMALLEST_CLASS_BYTES = 16_384
 
 
-class SmallJobs:
-    """Scores on the event loop, where handing over to a thread would cost as much as scoring.
-
-    Jobs that arrive in successive turns of the loop share model runs. A lone one does not wait.
-    """
-
-    def __init__(self, answer: Callable[[Sequence[Job]], list[bytes | Exception]]) -> None:
-        self._answer = answer
-        self._waiting: deque[_Waiting] = deque()
-
-    def submit(self, job: Job, client_left: Callable[[], bool]) -> asyncio.Future[bytes]:
-        loop = asyncio.get_running_loop()
-        if not self._waiting:
-            loop.call_soon(self._gather, 0)
-        future: asyncio.Future[bytes] = loop.create_future()
-        self._waiting.append((job, client_left, future))
-        return future
-
-    def _gather(self, seen: int) -> None:
-        """Let the loop turn for as long as each turn brings in more requests."""
-        if seen < len(self._waiting) < _ENOUGH_JOBS:
-            asyncio.get_running_loop().call_soon(self._gather, len(self._waiting))
-        else:
-            self._score_waiting()
-
-    def _score_waiting(self) -> None:
-        taken = []
-        size = 0
-        while self._waiting and size < _BYTES_PER_TURN:
-            job, client_left, future = self._waiting.popleft()
-            if future.cancelled():
-                continue
-            if client_left():
-                future.set_exception(ClientDisconnect())
-            else:
-                taken.append((job, future))
-                size += job.size
-        if self._waiting:
-            asyncio.get_running_loop().call_soon(self._score_waiting)
-        self._settle(taken)
-
-    def _settle(self, taken: Sequence[tuple[Job, asyncio.Future[bytes]]]) -> None:
-        try:
-            answers = self._answer([job for job, _ in taken])
-        except Exception as error:
-            if len(taken) == 1:
-                taken[0][1].set_exception(error)
-            else:  # a fault that one request sets off must not fail the others
-                for entry in taken:
-                    self._settle([entry])
-        else:
-            for (_, future), answer in zip(taken, answers, strict=True):
-                if isinstance(answer, Exception):
-                    future.set_exception(answer)
-                else:
-                    future.set_result(answer)
-
-
-class Work(Protocol):
-    """A large job, cut into short steps."""
-
-    done: bool
-    memory_needed: int
-    """The most bytes that the steps to come will hold, with the piece that one of them returns."""
-
-    def step(self) -> bytes:
-        """Do a little more, and return the next piece of the answer, which may be empty."""
-
-
-class LargeJobs:
-    """Runs steps on one thread, so that they hold up neither small jobs nor the probes.
-
-    First steps and later steps stand in two lines, which the thread serves in turn. So a job of
-    one step does not wait for the long jobs, and those still move on.
-    """
+class Scheduler:
+    """Its queues are by event loop, because a test client starts a loop for each request."""
 
     def __init__(self) -> None:
-        self._thread = ThreadPoolExecutor(1, "emplite-large")
-        self._first_steps, self._later_steps = asyncio.Lock(), asyncio.Lock()
+        self._gathering: dict[Hashable, deque[_Waiting]] = {}
+        self._queues = WeakValueDictionary[Hashable, asyncio.Lock]()
+        self._thread = ThreadPoolExecutor(1, "emplite")
 
-    async def run(
-        self, work: Work, exchange: Exchange
-    ) -> tuple[list[bytes], AsyncIterator[bytes] | None]:
-        """The whole answer if memory is plentiful; else its beginning, and the rest on demand."""
-        pieces: list[bytes] = []
-        size, line = 0, self._first_steps
-        exchange.hold.resize(work.memory_needed)
-        while True:
-            piece = await self._step(work, exchange, line)
-            exchange.hold.resize(size + (len(piece) if work.done else work.memory_needed))
-            size, line = size + len(piece), self._later_steps
-            if piece:
-                pieces.append(piece)
-            if work.done:
-                return pieces, None
-            if pieces and exchange.memory.is_busy:
-                return pieces, self._rest(work, exchange)
+    async def score_together(self, answer: Answer, items: Sequence[Item], size: int) -> list[bytes]:
+        """For short texts: they share model runs, on the loop, where no thread has to wake."""
+        loop = asyncio.get_running_loop()
+        if (loop, answer) not in self._gathering:
+            self._gathering[loop, answer] = deque()
+            loop.call_soon(self._gather, loop, answer, 0)
+        future: asyncio.Future[list[bytes]] = loop.create_future()
+        self._gathering[loop, answer].append((items, size, future))
+        return await future
 
-    def close(self) -> None:
-        self._thread.shutdown(cancel_futures=True)
+    def queue(self, kind: str, size: int) -> asyncio.Lock:
+        """Long jobs of about one size finish in order; none waits for one eight times as large."""
+        size_class = ((size // _SMALLEST_CLASS_BYTES).bit_length() + 2) // 3
+        key = asyncio.get_running_loop(), kind, size_class
+        return self._queues.setdefault(key, asyncio.Lock())
 
-    async def _rest(self, work: Work, exchange: Exchange) -> AsyncIterator[bytes]:
-        exchange.hold.resize(work.memory_needed)  # the beginning has been sent
-        while not work.done:
-            yield await self._step(work, exchange, self._later_steps)
+    async def run_steps(self, steps: Generator[object, None, _T]) -> _T:
+        """The jobs that head their queues share one thread, step by step."""
+        results: list[_T] = []
 
-    async def _step(self, work: Work, exchange: Exchange, line: asyncio.Lock) -> bytes:
-        async with line:
-            if exchange.client_left():
-                raise ClientDisconnect
-            return await asyncio.get_running_loop().run_in_executor(self._thread, work.step)
+        def step() -> None:
+            try:
+                next(steps)
+            except StopIteration as finished:
+                results.append(finished.value)
+
+        while not results:
+            await asyncio.get_running_loop().run_in_executor(self._thread, step)
+        return results[0]
+
+    def _gather(self, loop: asyncio.AbstractEventLoop, answer: Answer, seen: int) -> None:
+        """Wait while each pass of the loop brings in more requests. A lone one does not wait."""
+        waiting, taken, size = self._gathering[loop, answer], [], 0
+        if not seen < len(waiting) < _REQUESTS_TO_GATHER:
+            while waiting and size < _BYTES_PER_RUN:
+                taken.append(waiting.popleft())
+                size += taken[-1][1]
+            _settle(answer, [request for request in taken if not request[2].cancelled()])
+        if waiting:
+            loop.call_soon(self._gather, loop, answer, len(waiting))
+        else:
+            del self._gathering[loop, answer]
+
+
+def _settle(answer: Answer, requests: Sequence[_Waiting]) -> None:
+    try:
+        answers = iter(answer([item for items, _, _ in requests for item in items]))
+        for items, _, future in requests:
+            future.set_result([next(answers) for _ in items])
+    except Exception as error:
+        for request in requests:  # a fault that one request sets off must not fail the others
+            if len(requests) > 1:
+                _settle(answer, [request])
+            else:
+                request[2].set_exception(error)

@@ -1,85 +1,134 @@
-"""What stands behind the routes in one worker: the model, the queues and the key."""
+"""What the routes of one app share: its models, memory budget, scheduler and metrics."""
 
-import hashlib
-import hmac
+import asyncio
+from collections.abc import AsyncIterator, Generator, Sequence
+from contextlib import asynccontextmanager
+from threading import Lock
+from typing import Any
 
-from emplite.api.answers import Answerer, Job, TextWork
-from emplite.api.bodies import body_type
-from emplite.api.exchange import Exchange, Reply
-from emplite.api.files import DocumentWork, WaitingRoom, document_reply, read_options
+import orjson
+
+from emplite.api.errors import ApiError, problem_response
 from emplite.api.metrics import Metrics
-from emplite.api.problems import HttpError
-from emplite.api.scheduler import SMALL_JOB_BYTES, Backlog, LargeJobs, SmallJobs
+from emplite.api.scheduler import Item, Scheduler
 from emplite.api.settings import Settings
-from emplite.documents import mark_document, peak_memory
 from emplite.emphasizer import Emphasizer
-from emplite.errors import InputError
+from emplite.errors import BundleError, InputError
+from emplite.options import Query
+from emplite.results import Result
+
+_CHARS_PER_STEP = 4096
+_SMALL_RESERVATION = 524_288
+_MEMORY_PER_TEXT_BYTE = 256  # the answer for one-letter words, all selected, needs the most
 
 
 class Service:
     def __init__(self, settings: Settings) -> None:
-        self.settings = settings
-        self.emphasizer = Emphasizer(settings.model, max_text_chars=settings.max_text_chars)
-        self.metrics = Metrics(self.emphasizer.bundle)
-        self.draining = False
-        self._answerer = Answerer(self.emphasizer, settings, self.metrics.observe_scoring)
-        self._small_jobs, self._large_jobs = SmallJobs(self._answerer.answer), LargeJobs()
-        self._small_backlog = Backlog(settings.max_pending_bytes)
-        self._large_backlog = Backlog(settings.max_pending_bytes)
-        self._waiting_room = WaitingRoom(settings.max_document_bytes)
-        key = settings.api_key
-        self._key_digest = key and hashlib.sha256(key.get_secret_value().encode()).digest()
+        self.settings, self.scheduler, self.metrics = settings, Scheduler(), Metrics()
+        self.budget = Budget(settings)
+        self.models: dict[str, Model] = {}
+        self._loading = Lock()
 
-    def close(self) -> None:
-        self._large_jobs.close()
+    def load(self) -> None:
+        """Load the models, unless that has been done."""
+        with self._loading:
+            if not self.models:
+                loaded = [
+                    Model(Emphasizer(each), self.metrics) for each in self.settings.model or [None]
+                ]
+                models = {model.bundle.manifest.name: model for model in loaded}
+                if len(models) < len(loaded):
+                    raise BundleError("two models have one name; change `name` in a manifest.json")
+                self.metrics.describe([model.bundle for model in loaded])
+                self.models = models
 
-    async def score(self, exchange: Exchange, *, batch: bool) -> Reply:
-        self._authorize(exchange)
-        declared = body_type(exchange.raw_headers.get(b"content-type", b""))
-        body = await exchange.read_body(self.settings, self._check_text_body)
-        job = Job(body, declared, exchange.scope["query_string"], is_batch=batch)
-        size = job.size
-        backlog = self._small_backlog if size <= SMALL_JOB_BYTES else self._large_backlog
-        backlog.add(size)
+    def model(self, name: str | None) -> "Model":
+        if name is not None and name not in self.models:
+            raise InputError(f"`model`: must be one of {', '.join(self.models)}")
+        return self.models[name or next(iter(self.models))]
+
+
+class Model:
+    """Answers in JSON. It is synchronous, so that the loop or the thread can run it."""
+
+    def __init__(self, emphasizer: Emphasizer, metrics: Metrics) -> None:
+        self._emphasizer, self._observe = emphasizer, metrics.observe_scoring
+        self.bundle, self.scorer = emphasizer.bundle, emphasizer.scorer
+
+    def answer(self, items: Sequence[Item]) -> list[bytes]:
+        queries = [item for item in items if isinstance(item, Query)]
+        results = iter(self._emphasizer.run(queries, self._observe))
+        return [
+            _to_json(next(results), item.options)
+            if isinstance(item, Query)
+            else b'{"error":%b}' % problem_response(item).body
+            for item in items
+        ]
+
+    def answer_in_steps(
+        self, items: Sequence[Item], limit: int
+    ) -> Generator[None, None, list[bytes]]:
+        answers: list[bytes] = []
+        chars = 0
+        for stop, item in enumerate(items, 1):
+            chars += len(item.text) if isinstance(item, Query) else 0
+            if chars >= _CHARS_PER_STEP and stop < len(items):
+                answers, chars = answers + self.answer(items[len(answers) : stop]), 0
+                if sum(map(len, answers)) > limit:  # only long markers make this much
+                    detail = f"the answer would be over {limit:,} bytes; send fewer texts"
+                    raise ApiError(422, "batch_too_large", detail)
+                yield
+        return answers + self.answer(items[len(answers) :])
+
+
+def _to_json(result: Result, options: Any) -> bytes:
+    if not options.fields:
+        return result.to_json()
+    return orjson.dumps(
+        {name: vars(result)[name] for name in (*options.fields, "warnings", "model")}
+    )
+
+
+class Budget:
+    """One budget of memory admits all work. Use it on the event loop only."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.limit, self.reserved, self.documents_running = settings.max_memory_bytes, 0, 0
+        self.largest = self.limit * 5 // 8  # so that a small document fits beside any large one
+        self.per_text_byte = max(_MEMORY_PER_TEXT_BYTE, self.limit // settings.max_pending_bytes)
+
+
+class Reservation:
+    """The share of the budget that one connection or request has."""
+
+    def __init__(self, budget: Budget) -> None:
+        self._budget, self.size = budget, 0
+
+    def fits(self, size: int) -> bool:
+        """The last sixteenth is kept for connections and short texts."""
+        budget = self._budget
+        growth = min(size, budget.largest) - self.size
+        limit = budget.limit if size <= _SMALL_RESERVATION else budget.limit * 15 // 16
+        return growth <= 0 or budget.reserved + growth <= limit
+
+    def check(self, size: int) -> None:
+        if not self.fits(size):
+            raise ApiError(429, "overloaded", "too much work is waiting; try again shortly")
+
+    def resize(self, size: int) -> None:
+        self.check(size)
+        size = min(size, self._budget.largest)
+        self._budget.reserved += size - self.size
+        self.size = size
+
+    @asynccontextmanager
+    async def for_document(self, size: int) -> AsyncIterator[None]:
+        """A file needs far more memory once it runs. It waits for that while other files run."""
+        while self._budget.documents_running and not self.fits(size):
+            await asyncio.sleep(0.02)
+        self.resize(size)
+        self._budget.documents_running += 1
         try:
-            if size <= SMALL_JOB_BYTES:
-                return Reply([await self._small_jobs.submit(job, exchange.client_left)])
-            pieces, rest = await self._large_jobs.run(TextWork(self._answerer, job), exchange)
-            return Reply(pieces, rest=rest)
+            yield
         finally:
-            backlog.remove(size)
-
-    async def mark(self, exchange: Exchange) -> Reply:
-        self._authorize(exchange)
-        options, limits = read_options(exchange), self.settings
-
-        def check_size(size: int) -> None:
-            try:
-                limits.check_size(options.type, size)
-            except InputError as error:
-                raise HttpError(error.code, str(error), status=413) from None
-
-        body = await exchange.read_body(limits, check_size)
-        steps = mark_document(body, options, self.emphasizer.scorer, limits)
-        work = DocumentWork(steps, peak_memory(options.type, len(body)))
-        async with self._waiting_room.turn(
-            size=len(body), memory_needed=work.memory_needed, room=exchange.memory.largest_hold
-        ):
-            await self._large_jobs.run(work, exchange)
-        return document_reply(work.marked)
-
-    def _authorize(self, exchange: Exchange) -> None:
-        if not self._key_digest:
-            return
-        scheme, _, key = exchange.raw_headers.get(b"authorization", b"").partition(b" ")
-        # Comparing digests hides the key's length as well as its content.
-        matches = hmac.compare_digest(hashlib.sha256(key.strip()).digest(), self._key_digest)
-        if not matches or scheme.lower() != b"bearer":
-            detail = "the key is missing or wrong; send `Authorization: Bearer KEY`"
-            raise HttpError("unauthorized", detail)
-
-    def _check_text_body(self, size: int) -> None:
-        if size > (limit := self.settings.max_body_bytes):
-            raise HttpError("body_too_large", f"the body is over the limit of {limit:,} bytes")
-        if size > SMALL_JOB_BYTES:
-            self._large_backlog.check(size)
+            self._budget.documents_running -= 1

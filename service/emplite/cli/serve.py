@@ -1,10 +1,14 @@
 """`emplite serve`: run the HTTP service."""
 
 import os
+import signal
 from argparse import Namespace
 
-from emplite.api.settings import Settings, flag_name, read_settings, variable_name
-from emplite.cli.selection_flags import Commands
+from pydantic import ValidationError
+
+from emplite.api.settings import Settings
+from emplite.cli.flags import Commands, given_values
+from emplite.errors import EmpLiteError
 
 
 def add_command(commands: Commands) -> None:
@@ -14,11 +18,27 @@ def add_command(commands: Commands) -> None:
     for name in dict.fromkeys([*first, *Settings.model_fields]):
         field = Settings.model_fields[name]
         default = f"; default {field.default}" if field.default else ""
-        explanation = f"{field.description} ({variable_name(name)}{default})"
-        parser.add_argument(flag_name(name), metavar=name.split("_")[-1].upper(), help=explanation)
+        parser.add_argument(
+            _flag(name),
+            action="append" if name == "model" else "store",
+            metavar=name.split("_")[-1].upper(),
+            help=f"{field.description} (EMPLITE_{name.upper()}{default})",
+        )
+
+
+def _flag(setting: str) -> str:
+    return f"--{setting.replace('_', '-')}"
 
 
 def _serve(arguments: Namespace) -> int:
+    # Until the server takes the signal over. `sys.exit` would be lost inside a `__del__`.
+    signal.signal(signal.SIGTERM, lambda *_: os._exit(0))
+    try:
+        settings = Settings(**given_values(arguments, Settings))
+    except ValidationError as error:
+        problem = error.errors()[0]
+        name, cause = str(problem["loc"][0]), problem["msg"].removeprefix("Value error, ")
+        raise EmpLiteError(f"{_flag(name)} (EMPLITE_{name.upper()}): {cause}") from None
     from emplite.api.server import serve  # the other commands need not wait for the web stack
 
-    return serve(read_settings(vars(arguments), os.environ))
+    return serve(settings)
