@@ -1,10 +1,11 @@
 """Run the programs in examples/, which the docs point to."""
 
-import json
 import os
 import shutil
+import subprocess
 import sys
 import wave
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
@@ -13,6 +14,8 @@ from benchmarks.processes import ROOT
 from emplite.model.bundle import MODEL_FILE, default_folder
 from emplite.model.features import network_inputs
 from tests.support import run, tool
+
+pytestmark = pytest.mark.full
 
 EXAMPLES = ROOT / "examples"
 
@@ -27,10 +30,43 @@ def test_javascript_with_utf16_offsets(server):
     assert run(tool("node"), EXAMPLES / "utf16_offsets.mjs", server.url, "🔥🔥 Sale!") == "Sale\n"
 
 
-def test_timed_captions(server):
-    timed = [{"word": " the", "start": 1, "end": 1.2}, {"word": " R&D!", "start": 1.2, "end": 62}]
-    printed = run(sys.executable, EXAMPLES / "captions.py", server.url, input=json.dumps(timed))
-    assert printed == "WEBVTT\n\n00:00:01.000 --> 00:01:02.000\nthe <b>R&amp;D!</b>\n"
+@pytest.mark.parametrize("by_address", [False, True])
+def test_dask_gives_the_marks_of_the_library(emphasizer, tmp_path, by_address):
+    import pyarrow as pa  # not installed for the core tests
+    import pyarrow.parquet as pq
+    from dask.distributed import Client, LocalCluster
+
+    def count_loads():
+        from emplite.model.bundle import _reload
+
+        return _reload.cache_info().misses
+
+    texts = ["Fresh bread every morning", None, "Fish & chips for $5", "", "x" * 10_001]
+    others = {"id": [2**60 + 1, None, 3, 4, 5], "tags": [["a"], [], None, ["b", "c"], []]}
+    table = pa.table({"title": texts, **others})
+    source, target = tmp_path / "source", tmp_path / "target"
+    source.mkdir()
+    for row in range(len(table)):
+        pq.write_table(table[row : row + 1], source / f"{row}.parquet")
+    command = [sys.executable, EXAMPLES / "parquet_column.py", source, target, "title"]
+    with ExitStack() as stack:
+        if by_address:
+            cluster = LocalCluster(n_workers=2, dashboard_address=None)
+            command += ["--scheduler", stack.enter_context(cluster).scheduler_address]
+        run(*command)
+        if by_address:
+            with Client(cluster) as client:
+                assert max(client.run(count_loads).values()) == 1
+
+    written = pq.read_table(target).to_pydict()
+    assert {name: written[name] for name in table.column_names} == table.to_pydict()
+    first, second = (emphasizer.emphasize(text, format="html").formatted for text in texts[:3:2])
+    assert "<strong" in first
+    assert written["title_marked"] == [first, None, second, "", None]
+    assert written["title_error"][:4] == [None] * 4
+    assert "10,000" in written["title_error"][4]
+    again = subprocess.run(command, capture_output=True, text=True, timeout=120)
+    assert "exists; name a new folder" in again.stderr
 
 
 @pytest.mark.parametrize("script", ["speech.sh", "prosody.sh"])
