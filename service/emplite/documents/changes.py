@@ -98,7 +98,7 @@ class ChangeLog:
         self.changes.append(change)
 
 
-def apply_list(document: Document, rows: Iterable[Approved], log: ChangeLog) -> Iterator[float]:
+def apply_list(document: Document, rows: Iterable[Approved], log: ChangeLog) -> Iterator[None]:
     """Make exactly these marks. The model is not asked, so no selection option matters."""
     waiting = deque(sorted({row[:2]: row for row in rows}.values()))
     for segment in document.read():
@@ -122,7 +122,7 @@ def apply_list(document: Document, rows: Iterable[Approved], log: ChangeLog) -> 
                     raise misfit(row, "its words are marked already, or cannot be marked")
                 spans.append(span)
             log.mark(Passage(segment.text), segment.repeated, segment, spans)
-        yield document.progress
+        yield
     if waiting:
         raise misfit(waiting[0].row, "the file ends before its place")
 

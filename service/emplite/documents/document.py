@@ -23,7 +23,6 @@ class Document(ABC):
         self.limits = limits
         self.progress = 0.0
         """The share of the file that has been read."""
-        self.marked = 0
         self.content_type = ""
         """Of an Office file's main part. It tells a show or a template from a plain deck."""
         self.warnings: list[Notice] = []

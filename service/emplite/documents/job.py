@@ -1,6 +1,6 @@
 """Mark one document from start to end, in steps short enough to give other work a turn."""
 
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable
 from dataclasses import dataclass, field
 from importlib import import_module
 
@@ -12,11 +12,10 @@ from emplite.documents.catalog import (
 )
 from emplite.documents.changes import Approved, Change, ChangeLog, apply_list
 from emplite.documents.document import Document
-from emplite.documents.emphasis import scored_passages
+from emplite.documents.emphasis import propose
 from emplite.documents.encoding import Encoding, read_text
 from emplite.documents.limits import DocumentLimits
 from emplite.documents.options import DocumentOptions, parse_document_options
-from emplite.documents.restraint import worth_marking
 from emplite.documents.steps import relay
 from emplite.documents.subtitles.options import CAPTION_SOURCES
 from emplite.documents.table import find_header
@@ -86,11 +85,10 @@ def _steps(
     document, encoding = yield from relay(_open(content, options, scorer, limits), lambda s: s / 2)
     done = 0.5 if options.writes_new_captions else 0.0
     log = ChangeLog(document, list_changes=list_changes)
-    steps = (
-        _propose(document, scorer, log) if approved is None else apply_list(document, approved, log)
-    )
-    for share in steps:
-        yield done + share * (1 - done)
+    for _ in (
+        propose(document, scorer, log) if approved is None else apply_list(document, approved, log)
+    ):
+        yield done + document.progress * (1 - done)
     marked = yield from relay(document.write(), lambda _: 1.0)
     kind, warnings = options.output_type, document.warnings
     extension, media_type = extension_and_media_type(kind, document.content_type)
@@ -113,24 +111,3 @@ def _open(
     module, name = info.reader.split(":")
     reader = getattr(import_module(f"{__package__}.{module}"), name)
     return reader(source, options, limits), encoding
-
-
-def _propose(document: Document, scorer: Scorer, log: ChangeLog) -> Iterator[float]:
-    """Hand the document the spans that the model proposes, and that it can mark."""
-    has_prose = has_spans = False
-    for passage in scored_passages(document, scorer):
-        for offset, segment, spans, required in passage.shares() if passage else ():
-            has_prose, has_spans = has_prose or bool(segment.text.strip()), has_spans or bool(spans)
-            if document.holds == "paragraphs":
-                spans = worth_marking(spans, segment.text, is_part=passage.is_part)
-            spans = sorted(spans + required, key=lambda span: span.start)
-            log.mark(passage, offset, segment, document.accepted(segment, spans))
-            yield document.progress
-        yield document.progress
-    if not log.proposed:
-        cause = "the file has its emphasis already, or no prose that needs any"
-        if not has_prose:
-            cause = "the file has no prose"
-        elif not has_spans and document.options.threshold is not None:
-            cause = f"no word reached the threshold of {document.options.threshold:g}"
-        document.warn("nothing_marked", f"Nothing was marked: {cause}.")

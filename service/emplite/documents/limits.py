@@ -71,7 +71,7 @@ def peak_memory(type: DocumentType, size: int, *, list_changes: bool = False) ->
     changes = min(ServerLimits().max_changes(), size if is_package else size // 3)
     listed = changes * _MEMORY_PER_CHANGE if list_changes else 0
     if is_package:
-        return listed + 32 * _MIB + 2 * size  # a small deck can still hold one huge slide
+        return listed + 72 * _MIB + 2 * size  # a small file can still unpack to one huge part
     # A small file can be all structure. In a large one the fixed limits cap that, and the copies
     # of its text count for more: a single emoji makes Python keep four bytes for every character.
     return listed + min(16 * _MIB + 150 * size, max(72 * _MIB + 4 * size, 16 * size))

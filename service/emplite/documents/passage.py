@@ -12,7 +12,8 @@ from emplite.documents.segment import Segment, Span
 # A passage ends when it has enough characters and a sentence ends, or when it has too many.
 # `top_m` counts within one sentence of speech, or one bullet.
 _SIZES, _SIZES_WITH_TOP_M = (1000, 3000), (1, 200)
-_SENTENCE_END = re.compile(r"[.!?][\"'’”)]*\s*\Z")
+_CHARS_AT_ONCE, _SEGMENTS_AT_ONCE = 2000, 200
+SENTENCE_END = re.compile(r"[.!?][\"'’”)]*\s*\Z")
 
 
 @dataclass(slots=True)
@@ -31,7 +32,7 @@ class Passage:
     def takes(self, segment: Segment, enough: int, most: int) -> bool:
         if not segment.joint or max(len(self.text), len(self.segments)) >= most:
             return False
-        at_stop = segment.joint != " " or _SENTENCE_END.search(self.text[-9:])
+        at_stop = segment.joint != " " or SENTENCE_END.search(self.text[-9:])
         return len(self.text) < enough or not at_stop
 
     def add(self, segment: Segment) -> None:
@@ -53,18 +54,26 @@ class Passage:
             yield at, segment, _clip(self.spans, at, segment), _clip(self.required, at, segment)
 
 
-def passages(document: Document) -> Iterator[Passage | None]:
-    """None stands for a place to pause."""
+def batches(document: Document) -> Iterator[list[Passage]]:
+    """The passages, as many at once as make a short step. An empty batch is a place to pause."""
     sizes = _SIZES_WITH_TOP_M if document.options.top_m else _SIZES
-    passage = None
+    batch: list[Passage] = []
+    chars = segments = texts = 0
     for segment in document.read():
         if segment is not None:
-            if not (passage and passage.takes(segment, *sizes)):
-                yield passage
-                passage = Passage()
-            passage.add(segment)
-        yield None
-    yield passage
+            is_new = not (batch and batch[-1].takes(segment, *sizes))
+            if is_new and (chars >= _CHARS_AT_ONCE or segments >= _SEGMENTS_AT_ONCE):
+                yield batch
+                batch, chars, segments = [], 0, 0
+            if is_new:
+                batch.append(Passage(is_part=document.holds != "separate texts"))
+            batch[-1].add(segment)
+            chars, segments = chars + len(segment.text), segments + 1
+            texts += is_new or document.holds == "paragraphs"
+        yield []
+    if texts == 1:
+        batch[0].is_part = False
+    yield batch
 
 
 def _clip(spans: Sequence[Span], offset: int, segment: Segment) -> list[Span]:

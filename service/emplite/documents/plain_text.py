@@ -6,6 +6,7 @@ from collections.abc import Generator, Iterator, Sequence
 
 from emplite.documents.limits import DocumentLimits
 from emplite.documents.markup.markdown_inline import MarkdownText
+from emplite.documents.markup.prose import without_code
 from emplite.documents.options import DocumentOptions
 from emplite.documents.segment import SENTENCE_BREAK, Segment, Span, Style
 from emplite.formats import chat
@@ -25,13 +26,12 @@ _PARAGRAPH = re.compile(
 
 class ShortText(MarkdownText):
     def __init__(self, source: str, options: DocumentOptions, limits: DocumentLimits) -> None:
-        self._asked = options
         self._marks: list[Mark] = []
         if options.format in _CHAT:
             options = options.model_copy(update={"markers": ("*", "*")})
         super().__init__(source, options, limits)
         if options.format in _CHAT + _SSML:
-            for warning in format_warnings(self.source, self._asked):
+            for warning in format_warnings(self.source, options):
                 self.warn(warning.code, warning.message)
 
     def accepts(self, segment: Segment, span: Span) -> bool:
@@ -47,11 +47,10 @@ class ShortText(MarkdownText):
         return [mark[:2] for mark in shown] == [mark[:2] for mark in marks]
 
     def mark(self, segment: Segment, spans: Sequence[Span]) -> None:
-        if self.options.format not in _SSML:
-            return super().mark(segment, spans)
-        for span in spans:
-            self._marks += [Mark(*place[:2], span.probability) for place in segment.places(span)]
-        return None
+        if self.options.format in _SSML:
+            self._marks += [Mark(*p[:2], s.probability) for s in spans for p in segment.places(s)]
+        else:
+            super().mark(segment, spans)
 
     def write(self) -> Generator[None, None, bytes]:
         if self.options.format in _SSML:
@@ -61,13 +60,17 @@ class ShortText(MarkdownText):
 
 class PlainText(ShortText):
     def __init__(self, source: str, options: DocumentOptions, limits: DocumentLimits) -> None:
-        is_html = options.format == "html"
-        super().__init__(html.escape(source, quote=False) if is_html else source, options, limits)
+        if options.format == "html":
+            source = html.escape(source, quote=False)
+        elif options.format == "slack":
+            source = chat.escape_for_slack(source)
+        super().__init__(source, options, limits)
 
     def segments(self) -> Iterator[Segment | None]:
         was_item = False
         for match in _PARAGRAPH.finditer(self.source):
-            segment = self.paragraph(*match.span("text"))
+            segment = without_code(self.paragraph(*match.span("text")))
+            segment.quiet = segment.has_bold()
             segment.joint = SENTENCE_BREAK if was_item and match["bullet"] else ""
             was_item = bool(match["bullet"])
             self.reached(match.end())

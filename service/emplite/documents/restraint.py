@@ -1,18 +1,101 @@
-"""What an editor would leave plain in a long document, whatever the model says of it."""
+"""What an editor would leave plain in a long document, whatever the model says of a sentence."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Sequence
+from itertools import groupby
 
-from emplite.documents.segment import PLACEHOLDER, Span
+from emplite.documents.boilerplate import plain_parts
+from emplite.documents.document import Document
+from emplite.documents.passage import SENTENCE_END, Passage
+from emplite.documents.segment import PLACEHOLDER, Segment, Span
+from emplite.model.scored import ScoredText, ScoredWord
+from emplite.selection import Mark
+from emplite.selection.lexicon import FUNCTION_WORDS, NEGATIONS
 
+_PAGE_WORDS = 400
+_WORDS_PER_MARKED_SENTENCE = 40
 _WORD = re.compile(r"\w\S*")
 _INSIDE_CODE = re.compile(r"\w[./\\=(]\w")
 _LEAST_PARAGRAPH_WORDS = 3
 
 
-def worth_marking(spans: Sequence[Span], text: str, *, is_part: bool) -> list[Span]:
-    spans = [span for span in spans if not _is_in_code(span, text)]
-    return [] if is_part and not _contrasts(spans, text) else spans
+class Restraint:
+    """Sees each scored text in turn. It ignores bold, so that a second run decides as the first."""
+
+    def __init__(self, document: Document) -> None:
+        options = document.options
+        self._is_prose = document.holds == "paragraphs"
+        has_amount = options.top_m or options.density or options.threshold is not None
+        self._thins = self._is_prose and not has_amount
+        self._words = 0
+        self._marked_at: dict[str, int] = {}
+        """For each term that was marked on the last page, how many words had gone by."""
+
+    def may_stay_plain(self, passage: Passage) -> bool:
+        """A paragraph of whole sentences gets its mark. A list, a label or a lead-in need not."""
+        is_statement = len(passage.segments) == 1 and SENTENCE_END.search(passage.text[-9:])
+        return passage.is_part and not (self._is_prose and is_statement)
+
+    def discourage(self, passage: Passage, shift: int, scored: ScoredText) -> list[bool]:
+        """Steer away from boilerplate and recent terms. Say which words are boilerplate."""
+        is_plain = bytearray(len(passage.text))
+        for offset, segment in passage.segments if self._is_prose else ():
+            is_alone = passage.is_part and len(passage.segments) == 1
+            for part in plain_parts(segment, is_alone=is_alone):
+                is_plain[offset + part.start : offset + part.stop] = b"\1" * len(part)
+        plain = [bool(is_plain[word.start + shift]) for word in scored.words]
+        for word, is_boilerplate in zip(scored.words, plain, strict=True):
+            if is_boilerplate or _term(word) in self._marked_at:
+                word.probability = 0.0
+        return plain
+
+    def thin(self, scored: ScoredText, marks: Sequence[Mark], plain: Sequence[bool]) -> list[Mark]:
+        """The marks of the best sentences. A sentence keeps all or none, or it might mislead."""
+        starts = [word.start for word in scored.words]
+        sentences = [starts[sentence.start] for sentence in scored.sentences]
+
+        def inside(mark: Mark) -> range:
+            return range(bisect_right(starts, mark.start - 1), bisect_right(starts, mark.end - 1))
+
+        marks = [m for m in marks if m.reason == "always" or not any(plain[i] for i in inside(m))]
+        if not self._thins:
+            return marks
+        groups = [list(g) for _, g in groupby(marks, lambda m: bisect_right(sentences, m.start))]
+        room = 1 + len(starts) // _WORDS_PER_MARKED_SENTENCE
+        kept: list[Mark] = []
+        for group in sorted(groups, key=lambda group: max(map(_merit, group)), reverse=True):
+            words = [scored.words[index] for mark in group for index in inside(mark)]
+            if any(m.reason == "always" for m in group) or (room > 0 and not self._repeats(words)):
+                kept += group
+                room -= 1
+                self._marked_at |= dict.fromkeys(filter(None, map(_term, words)), self._words)
+        self._words += len(starts)
+        recent = self._words - _PAGE_WORDS
+        self._marked_at = {term: at for term, at in self._marked_at.items() if at > recent}
+        return sorted(kept)
+
+    def trim(self, passage: Passage, segment: Segment, spans: list[Span]) -> list[Span]:
+        """Of a segment's spans, those that would read as emphasis."""
+        if not self._is_prose:
+            return spans
+        spans = [span for span in spans if not _is_in_code(span, segment.text)]
+        return spans if not passage.is_part or _contrasts(spans, segment.text) else []
+
+    def _repeats(self, words: Sequence[ScoredWord]) -> bool:
+        """Whether they say nothing new, or hold a figure or a name that was just marked."""
+        terms = [word for word in words if _term(word)]
+        old = [word for word in terms if _term(word) in self._marked_at]
+        return bool(old) and (old == terms or not all(word.form.islower() for word in old))
+
+
+def _term(word: ScoredWord) -> str:
+    """What tells one term from another. Words that any sentence may need give nothing."""
+    return "" if word.key in FUNCTION_WORDS or word.key in NEGATIONS else word.key.removesuffix("s")
+
+
+def _merit(mark: Mark) -> tuple[bool, bool, float]:
+    return mark.reason == "always", mark.reason == "preferred", mark.probability
 
 
 def _is_in_code(span: Span, text: str) -> bool:

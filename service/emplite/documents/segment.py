@@ -14,8 +14,9 @@ SENTENCE_BREAK = "\n\n"
 """A joint that no sentence runs across. Segments so joined share their emphasis: the best win."""
 
 _NOWHERE = -1
+_MOST_LABEL_WORDS = 3
 _REFERENCE_OR_LINE_END = re.compile(r"(&#\d{1,8};?|&#?\w{1,32};?)|[\r\n]\s*")
-_LABEL = re.compile(r"\W{0,9}(?:[^\s:]{1,30}\s){0,3}[^\s:]{1,30}\s?:(?!\S)")
+_LABEL = re.compile(r"\W{0,9}(?:[^\s:]{1,30}\s){0,5}[^\s:]{1,30}\s?:(?!\S)")
 
 
 class Span(NamedTuple):
@@ -121,7 +122,10 @@ class Segment:
 
     def label_end(self) -> int:
         """Where a leading label such as `Note:` ends, or 0."""
-        return match.end() if (match := _LABEL.match(self.text)) else 0
+        if not (match := _LABEL.match(self.text)):
+            return 0
+        is_short = len(match[0].split()) <= _MOST_LABEL_WORDS
+        return match.end() if is_short or self.styles[match.end() - 1].bold else 0
 
     def has_bold(self) -> bool:
         """Whether the author has emphasised something. A label in bold is no emphasis."""

@@ -11,7 +11,7 @@ from tests.support import run, tool
 MARKS = {
     "srt": ("<b>", "</b>"),
     "vtt": ("<b>", "</b>"),
-    "ass": (r"{\b1}", r"{\b0}"),
+    "ass": (r"{\b1}", r"{\b}"),
     "markdown": ("**", "**"),
     "csv": ("**", "**"),
     "html": ("<strong>", "</strong>"),

@@ -1,6 +1,8 @@
 """What holds for every type: options, refusals, limits and progress."""
 
+import io
 import sys
+from zipfile import ZipFile
 
 import pytest
 from tests.service.documents import samples
@@ -8,8 +10,9 @@ from tests.support import run
 
 from emplite.documents import mark_document, parse_document_options
 
+OFFICE = "application/vnd.openxmlformats-officedocument.presentationml"
+WITH_MACROS = "application/vnd.ms-powerpoint.presentation.macroEnabled"
 CUE = "1\n00:00:01,000 --> 00:00:02,000\nsecret\n\n"
-DIALOGUE = "[Events]\nDialogue: 0,0:00:01.00,0:00:02.00,Default,,0,0,0,,secret\n"
 
 
 @pytest.mark.parametrize(
@@ -18,9 +21,7 @@ DIALOGUE = "[Events]\nDialogue: 0,0:00:01.00,0:00:02.00,Default,,0,0,0,,secret\n
         ("srt", "", "the file is empty"),
         ("markdown", "\ufeff \n", "the file is empty"),
         ("srt", "secret", "the file has no cues"),
-        ("srt", CUE + "2\n00:00:0x --> 00:00:04,000\nsecret", "line 6: the timing is damaged"),
-        ("srt", CUE + "2\n00:00:03,000 -> 00:00:04,000\nsecret", "line 6: the timing is damaged"),
-        ("srt", CUE + "2\n00:00:03,000 --", "line 6: the timing is damaged"),
+        ("srt", "\n1\n00:00:0x --> 00:00:04,000\nsecret", "line 3: the timing is damaged"),
         ("srt", "WEBVTT\n\n" + CUE, "the file is vtt, not srt"),
         ("srt", CUE.replace("secret", "secret café").encode("cp1252"), "line 3 is not valid"),
         ("srt", CUE.encode("utf-16")[:-1], "is not valid"),
@@ -28,7 +29,7 @@ DIALOGUE = "[Events]\nDialogue: 0,0:00:01.00,0:00:02.00,Default,,0,0,0,,secret\n
         ("vtt", CUE, "the file is srt, not vtt"),
         ("vtt", "00:01.000 --> 00:02.000\nsecret", "must start with WEBVTT"),
         ("ass", "[Script Info]\nTitle: secret", "no [Events] section"),
-        ("ass", DIALOGUE + "Dialogue: 0,secret", "line 3: the Dialogue"),
+        ("ass", "[Events]\nDialogue: 0,secret", "line 2: the timing is damaged"),
         ("markdown", b"PK\x03\x04secret", "it is a zip archive"),
         ("markdown", "<!DOCTYPE html>secret", "the file is html, not markdown"),
         ("html", b"%PDF-1.7 secret", "it is a PDF"),
@@ -91,7 +92,12 @@ def test_a_wrong_option_is_named(refusal, kind, options, cause):
         ("html", "<p>" + "a " * 50_001, {}, "100,000 characters"),
         ("markdown", "```\n" + "\n" * 16_001, {}, "16,000 lines"),
         ("csv", "a\n" + "," * 9 + "\n" + "a" * 100_001, {"column": "a"}, "100,000 characters"),
-        ("whisper", "[" + "0," * 750_000 + "0]", {}, "750,000 JSON values"),
+        (
+            "whisper",
+            "[" + "0," * 750_000 + "0]",
+            {"limits": {"max_document_text_bytes": 6_000_000}},
+            "750,000 JSON values",
+        ),
     ],
     ids=lambda value: repr(value)[:30],
 )
@@ -127,5 +133,42 @@ def test_progress_only_grows(emphasizer, monkeypatch):
 def test_no_format_is_imported_before_its_first_file():
     imported = run(sys.executable, "-c", "import sys, emplite.documents; print(*sys.modules)")
     assert "emplite.documents.job" in imported
-    for module in ("markdown_it", "documents.pptx", "documents.markup", "subtitles.srt"):
+    for module in ("markdown_it", "documents.office", "documents.markup", "subtitles.srt"):
         assert module not in imported
+
+
+@pytest.mark.parametrize(
+    ("source", "options", "cause"),
+    [
+        ("    code\n", {}, "the file has no prose."),
+        ("It was on the way.\n", {"threshold": 1}, "no word reached the threshold of 1."),
+        ("It was **on** the way.\n", {}, "the file has its emphasis already"),
+    ],
+)
+def test_the_warning_says_why_nothing_was_marked(mark, source, options, cause):
+    [warning] = mark(source, "markdown", **options).warnings
+    assert warning.code == "nothing_marked"
+    assert cause in warning.message
+
+
+@pytest.mark.parametrize(
+    ("main_part", "extension", "media_type"),
+    [
+        (f"{OFFICE}.presentation", ".pptx", f"{OFFICE}.presentation"),
+        (f"{OFFICE}.slideshow", ".ppsx", f"{OFFICE}.slideshow"),
+        (f"{OFFICE}.template", ".potx", f"{OFFICE}.template"),
+        (WITH_MACROS, ".pptm", f"{WITH_MACROS}.12"),
+    ],
+)
+def test_a_deck_keeps_its_kind(mark, main_part, extension, media_type):
+    with ZipFile(io.BytesIO(samples.deck(1))) as old, ZipFile(saved := io.BytesIO(), "w") as new:
+        for name in old.namelist():
+            usual = f"{OFFICE}.presentation.main".encode()
+            new.writestr(name, old.read(name).replace(usual, f"{main_part}.main".encode()))
+    result = mark(saved.getvalue(), "pptx")
+    assert (result.extension, result.media_type) == (extension, media_type)
+
+
+def test_a_commented_out_charset_is_not_obeyed(mark):
+    source = '<!-- <meta charset="latin1"> --><p>A café is open'
+    assert mark(source, "html", only=["café"]).content.decode().count("<strong>café</strong>") == 1

@@ -14,10 +14,11 @@ FILES = [
     pytest.param(path, kind, id=path.name)
     for path in (sorted(Path(FOLDER).iterdir()) if FOLDER else [])
     for kind, info in DOCUMENT_TYPES.items()
-    if path.suffix == info.extensions[0]
+    if path.suffix == info.extensions[0] and kind != "docx"  # test_word.py has those
 ]
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(("path", "kind"), FILES)
 def test_only_marks_are_added_and_only_once(mark, tmp_path, path, kind):
     source, options = path.read_bytes(), {}

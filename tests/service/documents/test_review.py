@@ -10,7 +10,7 @@ from tests.service.documents import samples
 from emplite.cli import main
 
 NOTE = (
-    "# Prices\n\nTea is 3.10 at the café,\nand -5% on Mondays.\n\n=Tea is free, and tea is hot.\n"
+    "# Prices\n\nTea is 3.10 at the café,\nand -5% on Mondays.\n\n+Tea is free, and tea is hot.\n"
 )
 TERMS = ["tea", "3.10", "café", "-5%"]
 ONLY_TERMS = ["--threshold", "1", *(f"--always={term}" for term in TERMS)]
@@ -56,7 +56,7 @@ def test_skipping_marks_leaves_the_others_as_they_were(mark):
 def test_the_list_is_all_that_is_written_and_holds_no_formula():
     rows = listed("note.md", *ONLY_TERMS)
     assert sorted(map(str, Path().iterdir())) == ["marks.csv", "note.md"]
-    assert (rows[3]["text"], rows[4]["context"][:5]) == ("'-5%", "'=Tea")
+    assert (rows[3]["text"], rows[4]["context"][:5]) == ("'-5%", "'+Tea")
     assert {"file": "note.md", "place": "line 6"}.items() <= rows[5].items()
 
 
@@ -72,7 +72,7 @@ def test_a_list_that_a_spreadsheet_saved_again_applies_exactly(encoding, delimit
     assert main(["mark", "note.md", "--apply", "marks.csv", "-o", "out.md"]) == 0
     assert Path("out.md").read_text() == (
         "# Prices\n\nTea is **3.10** at the **café**,\nand **-5%** on Mondays.\n\n"
-        "=Tea is free, and **tea** is hot.\n"
+        "+Tea is free, and **tea** is hot.\n"
     )
 
 
@@ -106,7 +106,7 @@ def test_a_whole_list_gives_what_its_options_would_have_given(name, content, fla
             {},
             "row 4 of the list does not fit the file: its words",
         ),
-        (NOTE.split("=")[0], {}, "row 6 of the list does not fit the file: the file ends"),
+        (NOTE.split("+")[0], {}, "row 6 of the list does not fit the file: the file ends"),
         (NOTE, {"text": "coffee"}, "row 2 of the list does not fit the file: its `text`"),
         (NOTE, {"key": ""}, "row 2 of the list does not fit the file: its `key`"),
         (NOTE, {"file": "other.md"}, "row 2 of the list does not fit the file: it is for other.md"),
