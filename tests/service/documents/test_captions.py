@@ -5,9 +5,11 @@ import re
 
 import pysubs2
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from tests.service.documents import samples
 from tests.service.documents.readers import ffmpeg_cues
-from tests.service.documents.test_subtitles import ENGLISH, TRANSLATIONS, ass, srt, vtt
+from tests.service.documents.test_subtitles import ENGLISH, TRANSLATIONS, ass, cue_texts, srt, vtt
 from tests.service.documents.test_transcripts import cues, items
 
 from emplite.selection.lexicon import FUNCTION_WORDS
@@ -96,7 +98,7 @@ def test_a_reel_has_every_word_no_flash_and_mostly_highlighted_cues(mark, kind):
 def test_ffmpeg_reads_every_cue(mark, tmp_path, to):
     result = mark(samples.transcript(2), "whisper", **REEL | {"to": to, "karaoke": to != "srt"})
     (path := tmp_path / f"reel.{to}").write_bytes(result.content)
-    assert ffmpeg_cues(path).count("-->") == len(cues(result))
+    assert ffmpeg_cues(path).count("-->") == len(re.findall(rb"-->|Dialogue:", result.content)) > 9
 
 
 @pytest.mark.parametrize("small", ["and", "in", "—"])
@@ -217,3 +219,18 @@ def test_a_translation_gets_cues_of_its_own(mark):
     events = pysubs2.SSAFile.from_string(result.content.decode(), "srt", keep_html_tags=True)
     marked = [re.sub("</?b>", "", event.text) for event in events if "<b>" in event.text]
     assert " ".join(marked) == " ".join(ENGLISH)
+
+
+@settings(max_examples=60)
+@given(cue_texts, st.sampled_from([srt, vtt, ass]), st.sampled_from([None, 1, 3]))
+def test_converting_keeps_the_letters_whatever_the_markup(mark, lines, write, cue_words):
+    source = write("Start", *(f"x{number} {line}" for number, line in enumerate(lines)))
+    kept, cut = (
+        mark(
+            source, write.__name__, to="vtt", uppercase=True, density=1, **options
+        ).content.decode()
+        for options in ({}, {"cue_words": cue_words, "karaoke": True})
+    )
+    kept, cut = (re.sub(r".*-->.*|<.*?>", "", text).split() for text in (kept, cut))
+    assert sorted(kept) == sorted(cut)
+    assert {f"X{number}" for number in range(len(lines))} <= set(kept)

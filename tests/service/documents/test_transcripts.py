@@ -79,6 +79,7 @@ VARIANTS = {
         "audio_duration": 5,
         "words": items([(text, 1000 * a, 1000 * b) for text, a, b in WORDS], "text"),
     },
+    "own code, in seconds": {"status": "done", "words": items(WORDS)},
     "deepgram": deepgram(WORDS),
     "deepgram with a stereo mix": deepgram(WORDS, WORDS),
     "amazon": {"results": {"items": amazon(WORDS)}},
@@ -176,6 +177,8 @@ def test_tokens_timed_without_the_silences_are_fitted_into_their_segment(mark):
         (70_000, 72_000, "Look there."),
         (72_000, 74_000, "Whales!"),
     ]
+    transcript["transcription"][0]["offsets"]["to"] = 90_000
+    assert mark(json.dumps(transcript), "whisper").warnings[0].code == "estimated_times"
 
 
 def test_a_letter_split_between_tokens_is_whole_again(mark):

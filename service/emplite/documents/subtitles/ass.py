@@ -63,6 +63,14 @@ class Ass(Subtitles):
             closing += "\\" + (style.color or "c")
         return f"{{{opening}}}", f"{{{closing}}}"
 
+    def marks(self, style: Style) -> tuple[str, str]:
+        opening, closing = super().marks(style)
+        if not (self.options.karaoke and self.options.color):
+            return opening, closing
+        # Until it is spoken, a marked word shows in a darker shade of its colour.
+        dim = bytes(part * 7 // 10 for part in bytes.fromhex(self.options.color[1:]))
+        return rf"{opening[:-1]}\2c&H{dim[::-1].hex().upper()}&}}", rf"{closing[:-1]}\2c}}"
+
     def _cue(
         self, number: int, fields: dict[str, str], end: int, styles: Mapping[str, Style]
     ) -> Cue:

@@ -84,8 +84,8 @@ class Cue:
             self.text.hide(offset + run.start(), offset + run.end())
 
 
-def mask_sounds(text: str) -> str:
-    return _SOUND.sub(_blank, text)
+def mask_transcript(text: str) -> str:
+    return _CAPITALS.sub(_blank, _SOUND.sub(_blank, text))
 
 
 class SpeechFinder:
@@ -115,7 +115,7 @@ class SpeechFinder:
 
     def _hide(self, block: Sequence[Cue]) -> Sequence[Cue]:
         lines = [(cue, line) for cue in block for line in cue.lines]
-        masked = iter(mask_sounds("\n".join(line.shown for _, line in lines)).split("\n"))
+        masked = iter(_SOUND.sub(_blank, "\n".join(line.shown for _, line in lines)).split("\n"))
         masks: list[str] = []
         for cue in block:
             masks += _HALF_SOUND.sub(_blank, "\n".join(next(masked) for _ in cue.lines)).split("\n")
@@ -152,7 +152,9 @@ class SpeechFinder:
         if self._names[text] > 1 or self._named_lines > max(2, self._lines / 4):
             return True
         is_capitalised = all(not word.islower() or word in NAME_PARTICLES for word in words)
-        return is_capitalised or (len(words) <= 2 and FUNCTION_WORDS.isdisjoint(words))
+        return is_capitalised or (
+            len(words) <= 2 and FUNCTION_WORDS.isdisjoint(text.lower().split())
+        )
 
     def _hide_translations(self, block: Sequence[Cue]) -> None:
         """A line says little of its language, but a translation keeps to one side of its cues."""

@@ -9,7 +9,7 @@ from emplite.documents.options import DocumentOptions
 from emplite.documents.segment import SENTENCE_BREAK
 from emplite.documents.subtitles.cues import HIDDEN
 from emplite.documents.subtitles.speech import LONG_PAUSE_SECONDS
-from emplite.documents.subtitles.words import Caption, Word
+from emplite.documents.subtitles.words import Caption, Word, by_track
 from emplite.model.scorer import Scorer
 from emplite.options import Options
 from emplite.selection import find_phrases
@@ -23,27 +23,28 @@ _BRIDGED_SECONDS = 0.3  # a shorter gap between cues would show as a flicker
 
 # Costs, where one more cue costs 1.
 _LONE_WORD, _FLASH_OR_STALL, _EXTRA_WORD, _ONLY_FUNCTION_WORDS = 60, 30, 18, 3
-_ACROSS_SENTENCES, _ACROSS_PAUSE, _ACROSS_COMMA = 25, 15, 2
+_ACROSS_SENTENCES, _ACROSS_PAUSE, _ACROSS_COMMA = 25, 15, 5
 _CUT_TERM, _CUT_NAME_OR_FIGURE, _CUT_PHRASE = 200, 20, 4
 # A cut before or after a word of this Penn Treebank tag. Conjunctions and prepositions lead.
 _CUT_BEFORE = {"CC": 1, "WDT": 1, "WP": 1, "WRB": 1, "IN": 1.5, "TO": 1.5, "DT": 2, "RP": 5}
-_CUT_AFTER = {"DT": 5, "PRP$": 5, "CC": 3, "IN": 2.5, "TO": 2.5, "WDT": 2, "JJ": 1, "MD": 1}
+_CUT_AFTER = {"DT": 5, "PRP$": 5, "CC": 4, "IN": 2.5, "TO": 2.5, "WDT": 2, "JJ": 1, "MD": 1}
 
 
 def lay_out(
-    tracks: Sequence[Sequence[Word]], options: DocumentOptions, scorer: Scorer
+    words: Sequence[Word], options: DocumentOptions, scorer: Scorer
 ) -> Generator[float, None, list[Caption]]:
     """Yield the share that is done, and return the captions in order of time."""
     captions: list[Caption] = []
-    done, total = 0, sum(map(len, tracks))
-    for words in tracks:
+    done = 0
+    for track in by_track(words):
         reached = 0.0
-        for stretch in _stretches(words):
+        for stretch in _stretches(track):
             for caption in _Stretch(stretch, options, scorer).cheapest():
                 start = max(caption.start, reached)
+                caption.lines[0][0].is_estimate |= start - caption.start > 1
                 reached = start + _FLASH_SECONDS
                 captions.append(Caption(start, max(caption.end, reached), caption.lines))
-            yield (done := done + len(stretch)) / total
+            yield (done := done + len(stretch)) / len(words)
     captions.sort(key=lambda caption: caption.start)
     return list(_lingering(captions))[::-1]
 

@@ -14,13 +14,7 @@ from emplite.documents.subtitles.speech import Subtitles
 from emplite.documents.subtitles.srt import SubRip
 from emplite.documents.subtitles.transcripts import escape_split_letters, read_transcript
 from emplite.documents.subtitles.vtt import WebVtt
-from emplite.documents.subtitles.words import (
-    Caption,
-    by_track,
-    is_rolling,
-    read_captions,
-    time_words,
-)
+from emplite.documents.subtitles.words import Caption, is_rolling, read_captions, time_words
 from emplite.documents.subtitles.writing import Writer
 from emplite.model.scorer import Scorer
 from emplite.results import Notice
@@ -44,16 +38,14 @@ def open_captions(
         return kind(source, options, limits, scorer), encoding
     if options.type == "whisper":
         content = content if options.encoding else escape_split_letters(content)
-        tracks, is_estimate = yield from read_transcript(read_text(content, options)[0], limits)
-        captions = yield from lay_out(tracks, options, scorer)
-        warnings = [_ESTIMATED] * is_estimate
+        words = yield from read_transcript(read_text(content, options)[0], limits)
+        captions, warnings = (yield from lay_out(words, options, scorer)), []
     else:
         old = _FORMATS[options.type](read_text(content, options)[0], options, limits, scorer)
         captions = yield from _convert(old, scorer)
         warnings = [warning for warning in old.warnings if warning.code != "already_bold"]
         del old
-    is_late = any(caption.start > caption.lines[0][0].start + 1 for caption in captions)
-    if is_late and _ESTIMATED not in warnings:  # too many words had the same time
+    if any(word.is_estimate for caption in captions for word in caption.words):
         warnings.append(_ESTIMATED)
     if options.chosen_look != "plain" and not (options.color or options.markers):
         options = options.model_copy(update={"color": _HEAVY_LOOK_COLOR})  # bold would not show
@@ -75,8 +67,8 @@ def _convert(old: Subtitles, scorer: Scorer) -> Generator[float, None, list[Capt
         word.style = Style(bold=word.style.bold and keeps_bold, italic=word.style.italic)
     if _STYLING.search(old.source):
         old.warnings.append(_DROPPED)
-    if (rolls or options.cue_words or options.karaoke) and (yield from time_words(captions)):
-        old.warnings.append(_ESTIMATED)
+    if rolls or options.cue_words or options.karaoke:
+        yield from time_words(captions)
     if rolls or options.cue_words:
-        captions = yield from lay_out(by_track(words), options, scorer)
+        captions = yield from lay_out(words, options, scorer)
     return captions

@@ -8,6 +8,7 @@ from typing import Any
 from emplite.documents.errors import malformed
 from emplite.documents.subtitles.words import Word
 
+LONGEST_USUAL_WORD_SECONDS = 20
 _Object = dict[str, Any]
 _MAX_TIME = 1e9
 _LEEWAY_SECONDS = 0.2
@@ -17,7 +18,7 @@ _TEXT = ("punctuated_word", "word", "text", "content", "transcript")
 _START = ("start", "start_time", "startTime", "start_offset", "startOffset")
 _END = ("end", "end_time", "endTime", "end_offset", "endOffset")
 _RESULT_END = ("result_end_time", "resultEndTime", "result_end_offset", "resultEndOffset")
-_SPEAKER = ("speaker", "speaker_label", "speakerLabel", "speaker_tag", "speakerTag")
+_SPEAKER = ("speaker", "speaker_tag", "speakerTag", "speaker_label", "speakerLabel")
 _CHANNEL = ("channel", "channel_label", "channel_tag", "channelTag")
 
 
@@ -29,8 +30,10 @@ def read_items(root: Any) -> Iterator[Word]:
         return _google(_objects({"results": results}, "results"))
     if isinstance(results, dict):
         return _deepgram(results) if "channels" in results else _amazon(results)
-    if "words" in root and root.keys() & {"audio_duration", "audio_url", "status"}:
-        return _assembly_ai(root)
+    if root.keys() & {"audio_duration", "audio_url", "status"}:
+        times = map(_times, _objects(root, "words")[:100])
+        if any(end - start > LONGEST_USUAL_WORD_SECONDS for start, end in times):
+            return _assembly_ai(root)  # its times are milliseconds
     if root.keys() & {"words", "segments", "transcription", "chunks"}:
         return _whisper(root)
     raise malformed(
@@ -51,6 +54,7 @@ def _whisper(root: _Object) -> Iterator[Word]:
             scale = (end - start) / (last - first) if last > first else math.nan
             for item in items:
                 item.start, item.end = (start + (t - first) * scale for t in (item.start, item.end))
+                item.is_estimate = not 0.8 < scale < 1.25  # a silence lies somewhere inside
         yield from _between(items, start, end)
 
 
@@ -78,19 +82,20 @@ def _amazon(results: _Object) -> Iterator[Word]:
 
 
 def _google(results: list[_Object]) -> Iterator[Word]:
-    # With speakers, the last result has all the words again, from the start.
-    firsts = [_item(words[0]) for result in results if (words := _objects(_best(result), "words"))]
-    if firsts and firsts[-1].speaker and not firsts[-1].start > max(0, firsts[0].start):
-        results = [result for result in results if _best(result).get("words")][-1:]
+    # With speakers, the last result has all the words again, from the start of the audio.
+    if timed := [result for result in results if _objects(_best(result), "words")]:
+        first, last = ([_item(word) for word in _best(timed[i])["words"]] for i in (0, -1))
+        is_again = all(a.text == b.text for a, b in zip(first, last, strict=False))
+        if is_again and last[0].speaker and not last[0].start > max(0, first[0].start):
+            results = timed[-1:]
     ends: dict[str, float] = {}
     for result in results:
         best, channel = _best(result), str(_first(result, _CHANNEL))
         entries = _objects(best, "words") or ([best] if best.get("transcript") else [])
         start, ends[channel] = ends.get(channel, 0), _time(_first(result, _RESULT_END))
-        if best.get("words") or not math.isnan(ends[channel]):
-            yield from _between([_item(e, result, " ") for e in entries], start, ends[channel])
-        else:
-            yield from (_item(entry, result, " ") for entry in entries)
+        items = [_item(entry, result, " ") for entry in entries]
+        is_timed = ends[channel] > 0 or any(item.end > 0 for item in items)
+        yield from _between(items, start if is_timed else math.nan, ends[channel])
 
 
 def _item(entry: _Object, parent: _Object | None = None, space: str = "") -> Word:

@@ -4,18 +4,18 @@ import json
 import math
 import re
 from collections.abc import Generator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from statistics import median
 from typing import Any
 
 from emplite.documents.errors import malformed, too_large
 from emplite.documents.limits import DocumentLimits
-from emplite.documents.subtitles.cues import mask_sounds
-from emplite.documents.subtitles.services import read_items
+from emplite.documents.subtitles.cues import mask_transcript
+from emplite.documents.subtitles.services import LONGEST_USUAL_WORD_SECONDS, read_items
 from emplite.documents.subtitles.words import Word, by_track, check_size, fill_in_times
 
 _BYTES_PER_VALUE = 8
-_LONGEST_USUAL_WORD_SECONDS = 20
 _LONGEST_STEP_BACK_SECONDS = 10
 _LONGEST_GAP_IN_TEXT = 40
 
@@ -27,10 +27,8 @@ def escape_split_letters(content: bytes) -> bytes:
     return content.decode(errors="surrogateescape").encode(errors="backslashreplace")
 
 
-def read_transcript(
-    source: str, limits: DocumentLimits
-) -> Generator[float, None, tuple[list[list[Word]], bool]]:
-    """The words of each channel, and whether their times are estimates."""
+def read_transcript(source: str, limits: DocumentLimits) -> Generator[float, None, list[Word]]:
+    """Yield no progress to speak of, and return the words, each with both of its times."""
     root = _parse(source, max(750_000, limits.max_document_text_bytes // _BYTES_PER_VALUE))
     del source
     items = []
@@ -45,20 +43,20 @@ def read_transcript(
     words = yield from _words(items, limits)
     if not words:
         raise malformed("the transcript has no words")
-    is_estimate = 2 * sum(math.isnan(word.start) for word in words) > len(words)
+    words[0].is_estimate |= 2 * sum(math.isnan(word.start) for word in words) > len(words)
     # The two channels of a stereo mix say the same.
     tracks = {" ".join(word.text for word in track): track for track in by_track(words)}
     for text, track in tracks.items():
         fill_in_times(track)
-        is_estimate = _put_in_order(track) or is_estimate
-        masks, position = mask_sounds(text), 0
+        _put_in_order(track)
+        masks, position = mask_transcript(text), 0
         for word in track:
             word.mask = masks[position : position + len(word.text)]
             position += len(word.text) + 1
         yield 0.0
-    if median(word.end - word.start for word in track) > _LONGEST_USUAL_WORD_SECONDS:
+    if median(word.end - word.start for word in track) > LONGEST_USUAL_WORD_SECONDS:
         raise malformed("the transcript's times seem to be milliseconds; they must be seconds")
-    return list(tracks.values()), is_estimate
+    return [word for track in tracks.values() for word in track]
 
 
 def _parse(source: str, most_values: int) -> Any:
@@ -103,7 +101,7 @@ def _words(items: Sequence[Word], limits: DocumentLimits) -> Generator[float, No
                 words[-1].text += match[0]
             else:
                 start = math.nan if index else item.start
-                words.append(Word(match[0], start, math.nan, item.speaker, item.track))
+                words.append(replace(item, text=match[0], start=start, end=math.nan))
             check_size(len(words), words[-1], limits)
         if item.text.strip() and not math.isnan(item.end):
             words[-1].end = item.end
@@ -114,12 +112,11 @@ def _words(items: Sequence[Word], limits: DocumentLimits) -> Generator[float, No
     return [word for word in words if word.text != "[BLANK_AUDIO]"]  # whisper.cpp's silence
 
 
-def _put_in_order(words: Sequence[Word]) -> bool:
-    """Return whether that moved a word by enough to be noticed."""
-    reached = moved = 0.0
+def _put_in_order(words: Sequence[Word]) -> None:
+    reached = 0.0
     for word in words:
-        moved = max(moved, reached - word.start)
-        if moved > _LONGEST_STEP_BACK_SECONDS:
+        word.is_estimate |= reached - word.start > 1
+        if reached - word.start > _LONGEST_STEP_BACK_SECONDS:
             # Whisper's next window may start anywhere in the last one, so no offset is safe.
             raise malformed(
                 f"the transcript's times go back from {reached:.1f} s to {word.start:.1f} s; if it "
@@ -127,4 +124,3 @@ def _put_in_order(words: Sequence[Word]) -> bool:
             )
         reached = word.start = max(reached, word.start)
         word.end = max(word.start, word.end)
-    return moved > 1

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -32,6 +32,8 @@ class Word:
     """Its text with what is not speech hidden."""
     style: Style = PLAIN
     is_repeat: bool = False
+    is_estimate: bool = False
+    """Whether its start is a guess that a viewer might notice."""
 
 
 class Caption(NamedTuple):
@@ -112,19 +114,17 @@ def is_rolling(captions: Sequence[Caption]) -> bool:
     return carrying >= max(2, len(captions) / 4)
 
 
-def time_words(captions: Sequence[Caption]) -> Generator[float, None, bool]:
-    """Spread each cue's words over its time. Return whether any start had to be estimated."""
+def time_words(captions: Sequence[Caption]) -> Iterator[float]:
+    """Spread each cue's words over its time."""
     next_starts: dict[str, float] = {}
-    is_estimate = False
     for caption in reversed(captions):
         for words in by_track(caption.words):
             end = min(caption.end, next_starts.get(words[0].track, math.inf))
             next_starts[words[0].track] = caption.start
             for word in words:
-                word.start = word.start if caption.start <= word.start <= end else math.nan
+                if not caption.start <= word.start <= end:
+                    word.start, word.is_estimate = math.nan, word is not words[0]
             end = min(end, words[-1].start + _LONGEST_WORD_SECONDS)  # a cue can outlast its speech
             words[0].start, words[-1].end = max(caption.start, words[0].start), end
-            is_estimate = is_estimate or any(math.isnan(word.start) for word in words)
             fill_in_times(words)
         yield 0.0
-    return is_estimate

@@ -49,12 +49,12 @@ class Writer:
             return "WEBVTT\n\n" if self._kind == "vtt" else ""
         # On a phone, the apps' own buttons and text cover the edges and the lowest quarter.
         width, height, size, side, margin = (
-            (1080, 1920, 100, 130, 540) if options.cue_words else (1920, 1080, 64, 80, 70)
+            (1080, 1920, 112, 130, 540) if options.cue_words else (1920, 1080, 64, 80, 70)
         )
         size, position = options.font_size or size, options.position or "bottom"
         bold, border = {
             "plain": (0, f"1,{size / 18:.1f},0"),
-            "outline": (-1, f"1,{size / 13:.1f},{size / 30:.1f}"),
+            "outline": (-1, f"1,{size / 12:.1f},{size / 30:.1f}"),
             "box": (-1, f"3,{size / 6:.1f},0"),
         }[options.chosen_look]
         if options.cue_words and position == "top":
