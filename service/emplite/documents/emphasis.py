@@ -7,7 +7,7 @@ from emplite.documents.changes import ChangeLog
 from emplite.documents.document import Document
 from emplite.documents.passage import Passage, batches
 from emplite.documents.restraint import Restraint
-from emplite.documents.segment import PLACEHOLDER, Span
+from emplite.documents.segment import Span
 from emplite.model.scored import ScoredText
 from emplite.model.scorer import Scorer
 from emplite.selection import find_phrases, select
@@ -55,8 +55,6 @@ def _select(
     document: Document, passage: Passage, shift: int, scored: ScoredText, restraint: Restraint
 ) -> None:
     options, words = document.options, scored.words
-    for word in words if PLACEHOLDER in scored.text else ():
-        word.selectable &= PLACEHOLDER not in scored.text[word.start : word.end]
     for phrase in find_phrases(scored, options) if options.always else ():
         if phrase.is_required:
             start, end = words[phrase.first].start + shift, words[phrase.stop - 1].end + shift
@@ -64,7 +62,7 @@ def _select(
     if any(warning.code == "not_english" for warning in scored.warnings):
         document.warn("not_english", "Text that does not seem to be English was left alone.")
         return
-    is_boilerplate = restraint.discourage(passage, shift, scored)
+    restraint.discourage(passage, shift, scored)
     selection = select(
         scored,
         options,
@@ -74,6 +72,6 @@ def _select(
     for warning in selection.warnings:
         if warning.code != "fewer_spans":  # most documents have a short paragraph
             document.warn(warning.code, warning.message)
-    for mark in restraint.thin(scored, selection.marks, is_boilerplate):
+    for mark in restraint.thin(scored, selection.marks):
         start, end = mark.start + shift, mark.end + shift
         passage.spans.append(Span(start, end, mark.probability, reason=mark.reason))

@@ -1,7 +1,7 @@
 """What an editor would leave plain in a long document, whatever the model says of a sentence."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from itertools import groupby
 
@@ -37,30 +37,31 @@ class Restraint:
         is_statement = len(passage.segments) == 1 and SENTENCE_END.search(passage.text[-9:])
         return passage.is_part and not (self._is_prose and is_statement)
 
-    def discourage(self, passage: Passage, shift: int, scored: ScoredText) -> list[bool]:
-        """Steer away from boilerplate and recent terms. Say which words are boilerplate."""
-        is_plain = bytearray(len(passage.text))
+    def discourage(self, passage: Passage, shift: int, scored: ScoredText) -> None:
+        """Bar boilerplate and code from the selection, and demote what was marked just now."""
+        is_barred = bytearray(len(passage.text))
+        is_alone = passage.is_part and len(passage.segments) == 1
         for offset, segment in passage.segments if self._is_prose else ():
-            is_alone = passage.is_part and len(passage.segments) == 1
             for part in plain_parts(segment, is_alone=is_alone):
-                is_plain[offset + part.start : offset + part.stop] = b"\1" * len(part)
-        plain = [bool(is_plain[word.start + shift]) for word in scored.words]
-        for word, is_boilerplate in zip(scored.words, plain, strict=True):
-            if is_boilerplate or _term(word) in self._marked_at:
+                is_barred[offset + part.start : offset + part.stop] = b"\1" * len(part)
+        for span in passage.required:
+            is_barred[span.start : span.end] = bytes(span.end - span.start)
+        for word in scored.words:
+            if is_barred[word.start + shift] or PLACEHOLDER in scored.text[word.start : word.end]:
+                word.selectable = False
+            elif self._marked_at and _term(word) in self._marked_at:
                 word.probability = 0.0
-        return plain
 
-    def thin(self, scored: ScoredText, marks: Sequence[Mark], plain: Sequence[bool]) -> list[Mark]:
+    def thin(self, scored: ScoredText, marks: list[Mark]) -> list[Mark]:
         """The marks of the best sentences. A sentence keeps all or none, or it might mislead."""
+        if not self._thins:
+            return marks
         starts = [word.start for word in scored.words]
         sentences = [starts[sentence.start] for sentence in scored.sentences]
 
         def inside(mark: Mark) -> range:
-            return range(bisect_right(starts, mark.start - 1), bisect_right(starts, mark.end - 1))
+            return range(bisect_left(starts, mark.start), bisect_left(starts, mark.end))
 
-        marks = [m for m in marks if m.reason == "always" or not any(plain[i] for i in inside(m))]
-        if not self._thins:
-            return marks
         groups = [list(g) for _, g in groupby(marks, lambda m: bisect_right(sentences, m.start))]
         room = 1 + len(starts) // _WORDS_PER_MARKED_SENTENCE
         kept: list[Mark] = []

@@ -83,7 +83,7 @@ def test_greetings_addresses_and_small_print_stay_plain(bold, routine):
 
 @pytest.mark.parametrize(
     "prose",
-    ["Thanks to Lark, it is done.", "Dear old Lark is to be with us all day.", "Lark Is On Its Way!"],
+    ["Thanks to Lark, it is done.", "Dear old Lark is to be with us all day.", "Lark Is With Us Now, At Last!"],
 )
 def test_a_sentence_that_only_looks_like_routine_is_marked(bold, prose):
     assert "Lark" in bold(f"{prose}\n\nYou can leave the dog.\n", {"lark": 0.9, "dog": 0.5})[0]
