@@ -130,7 +130,7 @@ async def emphasize_document(
     options = documents.parse_document_options({"encoding": codec} | given)
     listed = query.result == "list"
     steps = documents.mark_document(content, options, scorer, service.settings, list_changes=listed)
-    memory = documents.peak_memory(query.type, len(content), list_changes=listed)
+    memory = documents.peak_memory(query.type, content, list_changes=listed)
     queue = service.scheduler.queue("documents", len(content))
     async with request.while_connected(), queue, reservation.for_document(memory):
         marked = await service.scheduler.run_steps(steps)

@@ -13,9 +13,9 @@ from emplite.version import __version__
 def main(argv: Sequence[str] | None = None) -> int:
     try:
         arguments = _parser().parse_args(argv)
-        if sys.stdout and sys.stdout is sys.__stdout__ and sys.stdout.write_through:
+        if (stdout := sys.__stdout__) and stdout is sys.stdout and stdout.write_through:
             # With PYTHONUNBUFFERED, a write to a full disk would stop short and not raise.
-            sys.stdout = os.fdopen(1, "w", 1, sys.stdout.encoding, closefd=False)
+            sys.stdout = os.fdopen(1, "w", 1, stdout.encoding, closefd=False)
         return int(arguments.run(arguments))
     except EmpLiteError as error:
         print(f"emplite: {error}", file=sys.stderr)

@@ -127,7 +127,9 @@ def _replace(path: Path, content: bytes, origins: list[Path]) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".emplite-{uuid4().hex}")
     try:
-        with open(partial, "xb", opener=lambda *a: os.open(*a, mode & 0o666)) as stream:
+        with open(
+            partial, "xb", opener=lambda name, flags: os.open(name, flags, mode & 0o666)
+        ) as stream:
             if path.exists():
                 old = path.stat()
                 partial.chmod(old.st_mode & mode)

@@ -1,6 +1,9 @@
 """How large a document may be, and how much memory it may then take."""
 
+from contextlib import suppress
+from io import BytesIO
 from typing import Annotated
+from zipfile import ZipFile
 
 from pydantic import BaseModel, Field
 
@@ -8,8 +11,8 @@ from emplite.documents.catalog import DOCUMENT_TYPES, DocumentType
 from emplite.documents.errors import too_large
 
 _MIB = 1 << 20
-_TEXT_BYTES_PER_CHANGE, _LEAST_CHANGES = 50, 10_000
-_MEMORY_PER_CHANGE = 1500  # with its copy in an answer
+_TEXT_BYTES_PER_CHANGE, _LEAST_CHANGES = 250, 10_000
+_MEMORY_PER_CHANGE = 1200  # with its copy in an answer
 
 _Size = Annotated[int, Field(ge=1, description="Largest document, in bytes.")]
 _TextSize = Annotated[
@@ -65,13 +68,23 @@ class ServerLimits(DocumentLimits):
     max_unpacked_bytes: _UnpackedSize = 256 * _MIB
 
 
-def peak_memory(type: DocumentType, size: int, *, list_changes: bool = False) -> int:
+def peak_memory(type: DocumentType, content: bytes, *, list_changes: bool = False) -> int:
     """An upper estimate of the bytes that a server needs to mark a file, with file and result."""
-    is_package = DOCUMENT_TYPES[type].is_package
-    changes = min(ServerLimits().max_changes(), size if is_package else size // 3)
-    listed = changes * _MEMORY_PER_CHANGE if list_changes else 0
-    if is_package:
-        return listed + 72 * _MIB + 2 * size  # a small file can still unpack to one huge part
-    # A small file can be all structure. In a large one the fixed limits cap that, and the copies
-    # of its text count for more: a single emoji makes Python keep four bytes for every character.
-    return listed + min(16 * _MIB + 150 * size, max(72 * _MIB + 4 * size, 16 * size))
+    size = len(content)
+    if DOCUMENT_TYPES[type].is_package:
+        size = _xml_size(content)
+        needed = 2 * len(content) + min(16 * _MIB + 50 * size, 72 * _MIB)
+    else:
+        # A small file can be all structure. In a large one the fixed limits cap that, and copies of
+        # its text count for more: one emoji makes Python keep four bytes for every character.
+        needed = min(16 * _MIB + 150 * size, max(72 * _MIB + 4 * size, 16 * size))
+    changes = min(ServerLimits().max_changes(), size // 10) if list_changes else 0
+    return needed + changes * _MEMORY_PER_CHANGE
+
+
+def _xml_size(package: bytes) -> int:
+    """Of an Office file's largest part. A large archive's index takes too long to read here."""
+    if len(package) < 2 * _MIB:
+        with suppress(Exception), ZipFile(BytesIO(package)) as archive:  # the job names the damage
+            return max(part.file_size for part in archive.infolist() if ".xml" in part.filename)
+    return ServerLimits().max_document_text_bytes
