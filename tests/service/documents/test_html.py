@@ -37,7 +37,9 @@ from tests.service.documents.readers import MARKS, added
         "<ul class=with-icons><li>SALE<li style='display: inline-grid'>sale <i>SALE</i></ul>",
         "<style>@media print{.a dd{display:flex}}</style><dd>sale</dd><p class=flex>sale<p>SALE",
         "<p>\n@if ($sale and $sale)\nWe have a SALE for you\n@endif\n@php sale @endphp @* sale *@",
-        "<p>[sourcecode]\nsale\n[/sourcecode] [box lang=r]sale[/box] [quote] SALE[/quote]",
+        "<p>[sourcecode]\nsale\n[/sourcecode] [box lang=r] sale [/box] [quote] SALE[/quote]",
+        "<div>\nAnn->>Bo: is the sale on, do you know\n</div><p>See @(a + sale) at the big SALE",
+        "<body class='language-en code-of-conduct'><i class=fa>sale</i> <i>SALE</i>",
         "<p><#if sale>SALE</#if> <@link sale/>",
     ],
 )

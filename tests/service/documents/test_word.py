@@ -140,6 +140,7 @@ STYLES = """
         (paragraph(properties='<w:pStyle w:val="Titre1"/>'), 0),
         (paragraph(properties='<w:pStyle w:val="Adresse"/>'), 0),
         (paragraph(properties='<w:outlineLvl w:val="2"/>'), 0),
+        (paragraph(2 * (run("7") + "<w:r><w:tab/></w:r>") + run(TEXT)), 0),
         (paragraph(run(TEXT, '<w:sz w:val="48"/>')), 0),
         (paragraph(run("Try", '<w:rStyle w:val="Louder"/>') + run(" the sale")), 0),
         (paragraph(run("Try the ") + f"<w:hyperlink>{run('sale')}</w:hyperlink>"), 0),
@@ -150,7 +151,7 @@ STYLES = """
             0,
         ),
     ],
-    ids=range(12),
+    ids=lambda value: re.sub("</?w:|>", " ", str(value))[:80],
 )
 def test_styles_say_what_is_prose_and_what_is_bold(mark, body, marks):
     assert mark(with_body(body, STYLES), "docx", **EAGER).marks == marks

@@ -47,8 +47,8 @@ _CSS_NO_PROSE = re.compile(
 _CSS_FLEX = re.compile(r"(?i)display\s*:\s*(?:inline-)?(?:flex|grid)")
 # These match an element's name, id and classes, each written as in a selector after a space.
 _FLEX = re.compile(r" \.(?:\w+:)?(?:d-(?:\w\w-)?|is-)?(?:inline-)?(?:flex|grid) ")
-_NOTATION = re.compile(r" \.(?:mermaid|plantuml|graphviz|math|katex|code|sourceCode|language-)\b")
-_ICON = re.compile(r"(?<![^ .-])(?:icons? |material-)")
+_NOTATION = re.compile(r"(?i) \.(?:mermaid|plantuml|graphviz|math|mathjax|katex|(?:source)?code) ")
+_ICON = re.compile(r"(?i)[-. ]icons? | \.(?:icon-|material-|mdi)| \.\S++ i $")
 _FOOTER = re.compile(r"(?i) [.#]?(?!has|no|with|sticky|above)[a-z]{0,12}[-_]?footer")
 
 
@@ -77,7 +77,7 @@ class OpenElements:
             self._pop()
         if name in _VOID or (name in ("svg", "math") and attribute_text.endswith("/")):
             return
-        self.is_in_reference = name == "th" or (self.is_in_reference and name != "table")
+        self.is_in_reference = name in ("th", "thead") or (self.is_in_reference and name != "table")
         found = (match.groups("") for match in _ATTRIBUTE.finditer(attribute_text, 0, _LONGEST_TAG))
         attributes = {key.lower(): value.strip("\"'") for key, value in found}
         classes = (f".{name}" for name in attributes.get("class", "").split())

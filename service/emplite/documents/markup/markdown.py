@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import dropwhile, groupby, islice
-from typing import NamedTuple
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -17,7 +16,7 @@ from emplite.documents.errors import line_at, too_large
 from emplite.documents.markup import templates
 from emplite.documents.markup.markdown_inline import MarkdownText
 from emplite.documents.markup.prose import is_reference_row, without_code
-from emplite.documents.markup.templates import between, front_matter_end, is_off_after
+from emplite.documents.markup.templates import between
 from emplite.documents.segment import SENTENCE_BREAK, Segment
 
 _LINES_AT_ONCE = 250
@@ -26,16 +25,18 @@ _PARSER = MarkdownIt("commonmark", {"maxNesting": _MAX_DEPTH + 2})
 _PARSER.use(admon_plugin).use(deflist_plugin).use(footnote_plugin).use(myst_block_plugin)
 _LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]++")
 _CONTENT_TAB = re.compile(r'===(?=\+? ")')  # MkDocs indents its text as an admonition's
-_SCRIPT_START = r"import\s.*['\"{];?\r?$|export (?:const|let|default|async|function|\{)|.*[{(]\r?$"
+# MDX code goes on for as long as its lines are indented, or close a bracket.
+_SCRIPT = r"import\s.*['\"];?\r?$|export (?:const|let|default|async|function|\{)|\S.*[{(]\r?$"
 # What site generators keep from the Markdown parser, blank lines and all.
 _RAW_BLOCK = re.compile(
-    rf"(?m)^(?:{_SCRIPT_START})[^\n]*+(?>\s*\n[ \t}})\]][^\n]*+)*+|(?<![^\r\n])[ \t]*+(?:"
+    rf"(?m)^(?:{_SCRIPT})[^\n]*+(?>\s*\n[ \t}})\]][^\n]*+)*+|(?<![^\r\n])[ \t]*+(?:"
     + "|".join(
         [
             between(r"\$\$(?=[ \t]*[\r\n\\])", r"\$\$"),
             between(r"\\begin\{", r"\\end\{"),
+            between(r"\\\[(?=[ \t]*[\r\n])", r"\\\]"),
             templates.VERBATIM,
-            templates.COLON_FENCE,
+            between(rf":::++ ?\{{?(?:{templates.NOTATIONS})\b", ":::"),
             between(r"\{\{(?![^\r\n]{0,999}\}\})", r"\}\}"),  # a tag of several lines
             between(r"\{%(?![^\r\n]{0,999}%\})", r"%\}"),
         ]
@@ -44,23 +45,17 @@ _RAW_BLOCK = re.compile(
 )
 # Directives, and the tables that are aligned by hand, which a mark would put out of line.
 _NO_PROSE_LINE = re.compile(
-    r"[\s>]*+(?::::|\[![A-Za-z]+\]|\*\[[^\]]*+\]:|\+[-=:]{2}|\||.*\w {3,}\S)"
+    r"[\s>]*+(?::::|///|\[![A-Za-z]+\]|\*\[[^\]]*+\]:|\+[-=:]{2}|\||.*\w {3,}\S)"
 )
-_OPTION_LINE = re.compile(r"\s*+:[\w-]++:(?!\S)")
+_OPTION_LINE = re.compile(r"(?:\s*+:| {4})[a-z_-]++:(?!\S)")
 _TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[\s>|:-]++")
 _CELL = re.compile(r"(?>\\.?|[^|\\\r\n]++)++")
-_Line = tuple[int, int]
-
-
-class _Paragraph(NamedTuple):
-    lines: list[_Line]
-    """Where each line starts and ends. The parser takes a table for a paragraph too."""
-    is_item: bool
+_Line = tuple[int, int]  # where it starts and ends
 
 
 class Markdown(MarkdownText):
     def segments(self) -> Iterator[Segment | None]:
-        position = front_matter_end(self.source)
+        position = templates.front_matter_end(self.source)
         raw_blocks = _RAW_BLOCK.finditer(self.source, position)
         raw, was_item = next(raw_blocks, None), False
         for paragraph in self._paragraphs(position):
@@ -80,8 +75,11 @@ class Markdown(MarkdownText):
                 was_item = is_item
                 yield segment
 
-    def _paragraphs(self, position: int) -> Iterator[_Paragraph | None]:
-        """The file is parsed in windows, to keep the steps short and the tokens few."""
+    def _paragraphs(self, position: int) -> Iterator[tuple[list[_Line], bool] | None]:
+        """The lines of each paragraph or table, and whether it is in a list.
+
+        The file is parsed in windows, to keep the steps short and the tokens few.
+        """
         size = _LINES_AT_ONCE
         while lines := [m.span() for m in islice(_LINE.finditer(self.source, position), size)]:
             tokens, stop = _parse(self.source[position : lines[-1][1]]), len(lines)
@@ -97,10 +95,10 @@ class Markdown(MarkdownText):
                     # What the first line has beyond the content is list and quote markers.
                     content = token.content.partition("\n")[0].rstrip()
                     start += len(self.source[start:end].rstrip()) - len(content)
-                    yield _Paragraph([(start, end), *rest], open_items > 0)
+                    yield [(start, end), *rest], open_items > 0
                 elif token.map and token.map[0] < stop and token.type in ("html_block", "inline"):
-                    self.is_off = is_off_after(token.content, self.is_off)
-                    yield _Paragraph([], False)  # such as a heading, which ends a list
+                    self.is_off = templates.is_off_after(token.content, self.is_off)
+                    yield [], False  # such as a heading, which ends a list
                 previous = token.type
             if not stop and size >= _MAX_BLOCK_LINES:
                 raise too_large(

@@ -18,17 +18,17 @@ MATH = "|".join(
         between(r"\\begin\b", r"\\end\b"),
     ]
 )
-_NOTATIONS = (
+NOTATIONS = (
     "code|codeblock|code-block|code-cell|sourcecode|highlight|comment|math|latex|katex|mermaid|"
-    "plantuml|graphviz|php|sql|js|javascript|css|stylesheet|schema|toctree|eval-rst"
+    "plantuml|uml|graphviz|toctree|eval-rst|schema|stylesheet|embed|php|sql|js|javascript|css|xml|"
+    "python|bash|shell|java|ruby|cpp|csharp"
 )
 # A pair of tags around another language: [code]…[/code], {% highlight %}…{% endhighlight %},
 # {{< mermaid >}}…{{< /mermaid >}}, @php…@endphp, and any pair with a `lang`.
 VERBATIM = between(
-    rf"(?:\[|\{{[{{%][-<%\s]{{0,9}}|(?<!\w)@)(?:{_NOTATIONS}|\w{{1,30}}(?= lang\w*=))\b",
-    rf"(?:\[/\w++|[<%{{]-?\s?(?:/|end)(?:{_NOTATIONS})\b[-\s>%]*+\}}?)[\]}}]|@end(?:{_NOTATIONS})",
+    rf"(?:\[|\{{[{{%][-<%\s]{{0,9}}|(?<!\w)@(?:start)?)(?:{NOTATIONS}|\w{{1,30}}(?=\slang\w*=))\b",
+    rf"(?:\[/\w++|[<%{{]-?\s?(?:/|end)(?:{NOTATIONS})\b[-\s>%]*+\}}?)[\]}}]|@end(?:{NOTATIONS})",
 )
-COLON_FENCE = between(rf":::+ ?\{{?(?:{_NOTATIONS})\b", ":::")
 _SWITCH = re.compile(r"(?i)(?:<!--|\{/\*)\s*+emplite\s*+:\s*+(?:(?P<off>off)|on)\b")
 TEMPLATE_TAG = "|".join(
     [
@@ -39,19 +39,20 @@ TEMPLATE_TAG = "|".join(
         between("<%", "%>"),  # ERB, EJS, JSP
         between(r"<\?(?:php|=|\s)", r"(?:\?>|\Z)"),
         between(r"@\*", r"\*@"),  # Razor
+        between(r"\{/\*", r"\*/\}"),  # MDX
         r"%%[^%<]++%%",  # Salesforce; a comment in Obsidian
         r"\*\|[^|<]++\|\*",  # Mailchimp
         r"\[\[[^\[\]<]++\]\]",  # wiki links too
         r"[$#]?\{[^{}<`]*+\}",
     ]
 )
-_SHOWS_NOTHING = re.compile(r"\[/|\{[%#]|\{\{[-~\s]*(?:[#/^!]|else\b|if\b|end\b)|<%[^=-]")
+_SHOWS_NOTHING = re.compile(r"\[/|\{[%#/]|\{\{[-~\s]*(?:[#/^!]|else\b|if\b|end\b)|<%[^=-]")
 _FRONT_MATTER = re.compile(
     r"""
     \s*+(---|\+\+\+)[ \t]*+(?>\r\n?|\n)(?=\S|\s*+[\w-]++\s*+[:=])          # YAML or TOML
       .*?(?<=[\r\n])(?:\1|\.\.\.)[ \t]*+(?![^\r\n])
   | \{\s*+".*?[\r\n]\}                                                     # JSON
-  | (?=(?:[^\r\n]++\r?\n){0,20}?(?i:title|date|authors?|tags|slug|layout):) # as in Pelican
+  | (?=[a-z]|(?:[^\r\n]++\r?\n){0,20}?(?:Title|Authors?|Tags|Slug):)       # as in Pelican
       (?>[\w-]++:[ \t][^\r\n]*+(?>\r\n?|\n)){2,}+
     """,
     re.VERBOSE | re.DOTALL,

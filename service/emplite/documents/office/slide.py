@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from emplite.documents.markup.prose import is_reference_row, without_code
+from emplite.documents.markup.prose import is_reference_row, placeholder_for, without_code
 from emplite.documents.office.document import HEAVY, MONOSPACE, Run, spells_out_defaults
 from emplite.documents.office.layouts import PLAIN, Levels, Placeholders, font_of, placeholder_type
 from emplite.documents.office.xml import Element
-from emplite.documents.segment import PLACEHOLDER, SENTENCE_BREAK, Segment, Style
+from emplite.documents.segment import SENTENCE_BREAK, Segment, Style
 
 _TITLES = ("title", "ctrTitle")
 _NO_PROSE = (*_TITLES, "subTitle", "dt", "ftr", "hdr", "sldNum")
@@ -70,7 +70,7 @@ def _segment(paragraph: Element, fonts: Levels, *, quiet: bool = False) -> Segme
         if element.name == "br":
             segment.add_context("\n")
         elif element.name not in ("r", "pPr") or (text and MONOSPACE.search(typeface)):
-            segment.add_context(text if text.isspace() else PLACEHOLDER)  # a field, a formula, code
+            segment.add_context(placeholder_for(text or "x"))  # a field, a formula, code
         elif "b" in own.attributes and not own.is_on("b") and not is_exported:
             segment.add_context(text)
         elif text:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from emplite.documents.markup.prose import is_reference_row, without_code
+from emplite.documents.markup.prose import is_reference_row, placeholder_for, without_code
 from emplite.documents.office.document import HEAVY, MONOSPACE, Run, spells_out_defaults
 from emplite.documents.office.word_styles import Properties, Styles, is_on, stated, value
 from emplite.documents.office.xml import MISSING, Element
@@ -13,7 +13,7 @@ _TITLE_STYLE = re.compile(r"heading ?\d|title\b|\btoc ?\d|^index ?\d|table of |c
 _QUIET_STYLE = re.compile(r"footer|address|envelope|salutation|closing|signature|bibliography")
 _TITLE_SIZE = 32  # in half points
 _MOST_TITLE_WORDS = 15
-_CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+_CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 # Content controls whose text Word fills in, or keeps in one style.
 _FILLED_IN = (
     "showingPlcHdr", "dataBinding", "text", "date", "comboBox", "dropDownList", "docPartObj",
@@ -40,20 +40,22 @@ class Body:
                 settings = block.child("pPr")
                 style = value(settings.child("pStyle")) or self._styles.usual_paragraph
                 properties = inherited | self._styles.properties(style) | stated(settings)
-                segment, name = self._paragraph(block, properties), self._styles.name(style)
-                if segment.text.strip():
+                if (segment := self._paragraph(block, properties)).text.strip():
+                    is_prose = bool(segment.origin) and self._is_prose(style, properties)
                     numbering = properties.get("numPr", MISSING)
                     is_item = bool(numbering) and value(numbering.child("numId")) != "0"
                     segment.joint = SENTENCE_BREAK if was_item and is_item else ""
-                    segment.quiet = quiet or bool(_QUIET_STYLE.search(name)) or segment.has_bold()
-                    level = value(properties.get("outlineLvl", MISSING))
-                    is_title = _TITLE_STYLE.search(name) or level not in ("", "9")
-                    is_prose = segment.origin and not is_title and not self._styles.is_code(style)
-                    was_item = is_item and not is_title
+                    segment.quiet |= quiet or bool(_QUIET_STYLE.search(self._styles.name(style)))
+                    was_item = is_item and is_prose
                     yield segment if is_prose else None
                 yield from self._text_boxes(block)
             elif not _is_filled_in(block):
                 yield from self.segments(block, inherited, quiet=quiet)
+
+    def _is_prose(self, style: str, properties: Properties) -> bool:
+        is_in_outline = value(properties.get("outlineLvl", MISSING)) not in ("", "9")
+        is_title = is_in_outline or _TITLE_STYLE.search(self._styles.name(style))
+        return not is_title and not self._styles.is_code(style)
 
     def _table(self, table: Element, inherited: Properties) -> Iterator[Segment | None]:
         rows, settings = list(table.find("tr")), table.child("tblPr")
@@ -101,8 +103,8 @@ class Body:
                     self._open_fields = max(0, self._open_fields + step)
                 elif child.name != "t" or is_unread:
                     segment.add_context(_CHARACTERS.get(child.name, ""))
-                elif is_code and child.text.strip():
-                    segment.add_context("" if segment.text.endswith(PLACEHOLDER) else PLACEHOLDER)
+                elif is_code:
+                    segment.add_context(placeholder_for(child.text))
                 elif is_read_only or is_unbolded or self._open_fields or _has_idle_spaces(child):
                     segment.add_context(child.text, Style(is_bold, is_link))
                 else:
@@ -110,6 +112,8 @@ class Body:
                     segment.add(child.text, len(segment.text), Style(is_bold, is_link))
                     sizes.add(value(properties.get("sz", MISSING)))
         segment = without_code(segment)
+        is_in_columns = len(re.findall(r"\S *\t", segment.text)) > 1  # a table made with tabs
+        segment.quiet = is_in_columns or segment.has_bold()
         segment.origin = [] if _looks_like_title(segment.text, sizes) else runs
         return segment
 
