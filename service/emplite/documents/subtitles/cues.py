@@ -10,27 +10,30 @@ from emplite.model.features import TokenFeatures
 from emplite.model.scorer import Scorer
 from emplite.selection.lexicon import FUNCTION_WORDS
 from emplite.text.language import language_warnings
-from emplite.text.tables import ENGLISH_WORDS, NAME_PARTICLES
+from emplite.text.tables import ENGLISH_WORDS, FOREIGN_WORDS, NAME_PARTICLES
 from emplite.text.tokens import tokenize
 
 HIDDEN = "\0"
 """In a mask, it stands for each character that is not speech."""
 
 _CHARS_AT_ONCE = 3000
-_TOKENS_TO_JUDGE_BY = 600
-_SOUND = re.compile(r"\[[^\[\]]{0,300}+\]|\([^()]{0,300}+\)|\*[^*\n]++\*(?=[ ]*$)", re.MULTILINE)
-_HALF_SOUND = re.compile(r"\[[^\[\]]*+\Z|\A[^\[\]]*+\]")
-_NAME_WORD = r"[^\s\0:：.!?]++(?:\.\w++)*+"
-_TURN = re.compile(
-    rf"""(?:^|(?<=[.!?…])[ ])[ \0]*+(?P<dash>[-–—]++|>>++)?[ \0]*+
-    (?:(?P<name>(?:[A-Z][A-Za-z]{{0,3}}\.[ ])?{_NAME_WORD}(?:[ ]{_NAME_WORD}){{0,5}}\.?)
-    [ \0]*+[:：](?![\d/]))?""",
-    re.VERBOSE,
+_LINES_TO_JUDGE_BY = 100
+_SOUND = re.compile(
+    r"\[[^\[\]]{0,300}+\]|[(（][^(（)）]{0,300}+[)）]|^\*[^*\n]++\*|\*[^*\n]++\*$", re.MULTILINE
 )
-# A name after speech that has no full stop, and a sound before speech on its line.
+_HALF_SOUND = re.compile(r"\[[^\[\]]*+\Z|\A[^\[\]]*+\]")
+_TITLE, _NAME_WORD = r"(?:[A-Z][A-Za-z]{0,3}|dr|mrs?|ms)\.[ ]", r"[^\s\0:：.!?]++(?:\.\w++)*+"
+_TURN = re.compile(
+    rf"(?:^|(?<=[.!?…]) |(?<= [-–—]) )[ \0]*+(?P<dash>[-–—]++|>>++)?[ \0]*+"
+    rf"(?:(?P<name>(?:{_TITLE})?{_NAME_WORD}(?: {_NAME_WORD}){{0,5}}\.?)[ \0]*+[:：](?![\d/]))?"
+)
+_BEFORE_COLON = re.compile(r"(?<!\S)(?=((?:[^\s:]++ ){0,2}[^\s:]++):)")
+# A name anywhere in a line, and a sound before or after the speech on its line.
 _CAPITALS = re.compile(
     r"\b[A-Z]{2,}+(?: [A-Z\d#]++){0,2}:(?!\S)|^(?:[A-Z]{2,}+ ){2,}(?=[A-Z][a-z])"
+    r"|(?<=[a-z][.!?])(?: [A-Z]{2,}+){2,}+$"
 )
+_OTHER_LETTER = re.compile(r"[^\W\0-\x7f]")
 _SHOUT = re.compile(r"[!?]|\b(?:I|ME|MY|WE|YOU|NOT?)\b|^\S++(?<=[.,])$")
 
 
@@ -95,8 +98,8 @@ class SpeechFinder:
         self._describe = scorer.bundle.featurizer.describe
         self._names: Counter[str] = Counter()
         self._lines = self._named_lines = self._lower_case_lines = 0
-        self._tokens: dict[tuple[str, int], deque[TokenFeatures]] = defaultdict(
-            lambda: deque(maxlen=_TOKENS_TO_JUDGE_BY)
+        self._sides: dict[tuple[str, int], deque[list[TokenFeatures]]] = defaultdict(
+            lambda: deque(maxlen=_LINES_TO_JUDGE_BY)
         )
 
     def read(self, cues: Iterable[Cue | None]) -> Iterator[Cue | None]:
@@ -144,7 +147,11 @@ class SpeechFinder:
             end = len(turn[0]) if name else max(0, turn.end("dash") - turn.start())
             return HIDDEN * end + turn[0][end:]
 
-        return _CAPITALS.sub(_blank, _TURN.sub(blank_turn, mask))
+        mask = _CAPITALS.sub(_blank, _TURN.sub(blank_turn, mask))
+        for name in _BEFORE_COLON.findall(mask)[:9]:  # someone who has a line elsewhere
+            if name in self._names and self._is_name(name):
+                mask = mask.replace(f"{name}:", HIDDEN * (len(name) + 1))
+        return mask
 
     def _is_name(self, text: str) -> bool:
         """Whether the words before a colon name a speaker: by their looks, or as the file's way."""
@@ -162,18 +169,31 @@ class SpeechFinder:
         for cue in block:
             for index, line in enumerate(cue.lines):
                 text = cue.text.text[line.start : line.start + len(line.shown)]
-                tokens = self._describe(tokenize(text[:200]).tokens)
                 side = cue.track, max(-1, min(1, 2 * index + 1 - len(cue.lines)))
-                self._tokens[side] += tokens
-                lines.append((cue, line, side, tokens))
-        sides = {side for _, _, side, _ in lines}
-        foreign = {side for side in sides if language_warnings(list(self._tokens[side]))}
+                if tokens := self._describe(tokenize(text[:200]).tokens):
+                    self._sides[side].append(tokens)
+                    lines.append((cue, line, side, tokens))
+        foreign = set(filter(self._is_foreign, {side for _, _, side, _ in lines}))
         for cue, line, side, tokens in lines:
-            is_english = any(token.key in ENGLISH_WORDS for token in tokens)
-            is_english = is_english and 4 * sum(not token.known for token in tokens) <= len(tokens)
-            if tokens and not is_english and (side in foreign or language_warnings(tokens)):
+            if language_warnings(tokens) or (side in foreign and not _is_plain_english(tokens)):
                 line.is_foreign = True
                 cue.text.hide(line.start, line.start + len(line.shown))
+
+    def _is_foreign(self, side: tuple[str, int]) -> bool:
+        lines = self._sides[side]
+        if side[1] and sum(map(_has_foreign_word, lines)) > max(1, len(lines) / 2):
+            return True
+        return bool(language_warnings([token for tokens in lines for token in tokens]))
+
+
+def _has_foreign_word(tokens: Sequence[TokenFeatures]) -> bool:
+    return any(token.key in FOREIGN_WORDS or _OTHER_LETTER.search(token.key) for token in tokens)
+
+
+def _is_plain_english(tokens: Sequence[TokenFeatures]) -> bool:
+    is_known = 4 * sum(not token.known for token in tokens) <= len(tokens)
+    has_english = any(token.key in ENGLISH_WORDS for token in tokens)
+    return is_known and has_english and not _has_foreign_word(tokens)
 
 
 def _blank(match: re.Match[str]) -> str:

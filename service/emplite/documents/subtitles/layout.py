@@ -89,7 +89,12 @@ class _Stretch:
         # For the words before each place: the cost, where the last cue starts, and its second line.
         best = [(0.0, 0, 0)]
         for stop in range(1, len(words) + 1):
-            best.append(min((best[i][0] + cost, i, line) for cost, i, line in self._cues(stop)))
+            way = (math.inf, 0, 0)
+            for cost, first in self._cues(stop):
+                if (cost := cost + best[first][0]) < way[0]:
+                    extra, line = min(self._line_breaks(first, stop), default=(math.inf, 0))
+                    way = min(way, (cost + extra, first, line))
+            best.append(way)
         captions, stop = [], len(words)
         while stop:
             _, first, line = best[stop]
@@ -98,8 +103,8 @@ class _Stretch:
             stop = first
         return captions[::-1]
 
-    def _cues(self, stop: int) -> Iterator[tuple[float, int, int]]:
-        """Each cue that could end at `stop`: its cost, its first word and its second line."""
+    def _cues(self, stop: int) -> Iterator[tuple[float, int]]:
+        """Each cue that could end at `stop`: its cost and its first word."""
         words, most, joins = self._words, self._most_words, 0.0
         gone = words[stop].start if stop < len(words) else math.inf
         for first in reversed(range(max(0, stop - 50), stop)):
@@ -115,15 +120,15 @@ class _Stretch:
             cost += _FLASH_OR_STALL * (seconds < _FLASH_SECONDS or spoken > _MOST_SECONDS)
             if self._strong[stop] == self._strong[first] and (most != 1 or not count):
                 cost += _LONE_WORD if count <= 1 else _ONLY_FUNCTION_WORDS
-            if first == stop - 1 or most or chars <= _LINE_CHARS:
-                yield cost, first, 0
-            elif line_break := min(self._line_breaks(first, stop), default=None):
-                yield cost + line_break[0], first, line_break[1]
+            yield cost, first
             joins += self._joins[first]
 
     def _line_breaks(self, first: int, stop: int) -> Iterator[tuple[float, int]]:
         """A line break costs less than a new cue, and more if the lines are uneven."""
         start, end = self._chars[first], self._chars[stop]
+        if first == stop - 1 or self._most_words or end - start - 1 <= _LINE_CHARS:
+            yield 0, 0
+            return
         earliest = bisect_left(self._chars, end - _LINE_CHARS - 1)
         for index in range(earliest, bisect_right(self._chars, start + _LINE_CHARS + 1)):
             unevenness = abs(start + end - 2 * self._chars[index]) / _LINE_CHARS
