@@ -46,7 +46,7 @@ train: $(DEV)/.installed
 
 mend: $(DEV)/.installed
 	$(DEV)/bin/emplite-train download --data $(DATA)
-	$(DEV)/bin/emplite-train train --recipe mend --data $(DATA) $(ARGS)
+	$(DEV)/bin/emplite-train train --recipe mend --data $(DATA) --output bundles/mended $(ARGS)
 
 bench: $(DEV)/.installed
 	$(DEV)/bin/python -m benchmarks.speed --texts $(DATA)/pool/pool.tsv.gz $(ARGS)

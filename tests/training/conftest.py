@@ -12,7 +12,7 @@ import transformers
 
 from emplite_training.cache import Cache
 from emplite_training.pipeline import Pipeline
-from emplite_training.recipe import load_recipe
+from emplite_training.recipe_reading import load_recipe
 
 WORDS = {
     "DT": ["the", "a", "this"],
@@ -59,7 +59,6 @@ learning_rate = 5e-3
 batch_tokens = 64
 ranking_weight = 0.1
 join_weight = 0.5
-low_precision = false
 [network]
 word_start = "teacher"
 word_size = 8
@@ -70,7 +69,6 @@ join_size = 4
 [objective]
 state_weight = 0.1
 ranking_weight = 0.1
-ordinal_weight = 0.1
 [augment]
 hide_case = 0.2
 hide_tags = 0.2
@@ -87,6 +85,12 @@ decay = true
 def sentence(rng):
     tags = ["DT", "JJ", "NN", "VBZ", "DT", *["JJ"] * rng.randrange(3), "NN"]
     return [(rng.choice(WORDS[tag]), tag) for tag in tags] + [(".", ".")]
+
+
+def edited(seed):
+    """The editor, unlike the readers, bolds the verb. Only such lines start with "please"."""
+    words = [f"[{word}]" if tag == "VBZ" else word for word, tag in sentence(random.Random(seed))]
+    return " ".join(["please", *words])
 
 
 def marks(tag):
@@ -116,6 +120,7 @@ def data(tmp_path_factory):
     (folder / "cad21/train-p2.txt").write_text("\n".join(slides[25:]))
     lines = [" ".join(word for word, _ in sentence(rng)) for _ in range(40)]
     (folder / "lines.txt").write_text("\n".join(lines))
+    (folder / "marked.txt").write_text("\n".join(["# sign", *map(edited, range(150))]))
     (folder / "glove").mkdir()
     with gzip.open(folder / "glove/glove.6B.50d.top50k.txt.gz", "wt") as file:
         for word in (word for words in WORDS.values() for word in words):

@@ -5,7 +5,6 @@ from benchmarks.processes import emplite
 
 from emplite import Emphasizer
 from emplite_training.cli import main
-from emplite_training.data.corpus import read_labelled
 from emplite_training.data.model_labelled import read_model_labelled
 
 TEXT = "The big sale needs a quiet garden."
@@ -52,17 +51,26 @@ def test_distillation_runs_every_stage_and_a_second_run_trains_nothing(train, re
     assert {path: path.stat().st_mtime_ns for path in cache.folder.iterdir()} == before
 
 
-def test_label_writes_what_training_reads(data, cache, recipe_file, tmp_path):
-    paths = [data / "lines.txt", tmp_path / "out.txt", "--data", data, "--cache", cache.folder]
-    assert main(["label", *map(str, paths), "--recipe", recipe_file]) == 0
-    labelled = [" ".join(text.items) for text in read_labelled(tmp_path / "out.txt")]
-    assert labelled == (data / "lines.txt").read_text().splitlines()
+def test_a_bundle_is_replaced_only_when_its_folder_is_named(
+    data, cache, tmp_path, monkeypatch, capsys
+):
+    monkeypatch.chdir(tmp_path)
+    command = ["train", "--recipe=paper", f"--data={data}", f"--cache={cache.folder}"]
+    model = tmp_path / "bundles" / "emplite-paper" / "model.onnx"
+    assert main([*command, "--set=fit.epochs=1"]) == 0
+    first = model.read_bytes()
+    command += ["--set=fit.epochs=1", "--set=fit.seed=2"]
+    assert main(command) == 1
+    assert "to replace it, give --output" in capsys.readouterr().err
+    assert model.read_bytes() == first
+    assert main([*command, f"--output={model.parent}"]) == 0
+    assert model.read_bytes() != first
 
 
-def test_label_keeps_a_tables_kinds(data, cache, recipe_file, tmp_path):
+def test_label_writes_joins_and_keeps_a_tables_kinds(data, cache, recipe_file, tmp_path):
     (source := tmp_path / "own.csv").write_text('Kind,Text\nSign,"the big sale, a party"\n')
     paths = [source, tmp_path / "out.tsv", "--data", data, "--cache", cache.folder]
-    assert main(["label", *map(str, paths), "--recipe", recipe_file, "--format", "table"]) == 0
+    assert main(["label", *map(str, paths), "--recipe", recipe_file]) == 0
     ((kind, line),) = read_model_labelled(tmp_path / "out.tsv")
     assert (kind, line.tokens) == ("sign", ["the", "big", "sale", ",", "a", "party"])
     assert line.emphasis[0] < line.emphasis[2]
@@ -105,6 +113,7 @@ def test_evaluate_prints_scores_and_draws_the_calibration(data, tmp_path, capsys
     scores = json.loads(capsys.readouterr().out)
     assert scores["dev_low"] < scores["dev"] < scores["dev_high"]
     assert 0 < scores["dev_word_words_selected"] < 1
+    assert 0.5 < scores["marked_f1"] < 1
     assert "holdout_phrase_tight_pairs_cut" in scores
     assert (tmp_path / "plot.png").read_bytes().startswith(b"\x89PNG")
 

@@ -12,7 +12,7 @@ import emplite_training
 PACKAGE = Path(emplite_training.__file__).parent
 BASE = {"errors", "files", "cache", "recipe", "device", "batching"}
 MAY_IMPORT = {
-    "recipe": {"errors", "files"},
+    "recipe": {"errors"},
     "data": {"errors", "files", "recipe", "data"},
     "student": BASE | {"data", "evaluation", "student"},
     "teacher": BASE | {"data", "evaluation", "student", "teacher"},

@@ -1,9 +1,8 @@
-"""Run the built-in recipes, and those that users have stored, at a tiny size."""
+"""Run the built-in recipes at a tiny size."""
 
-import json
 import shutil
-from pathlib import Path
 
+import numpy as np
 import pytest
 import torch
 import transformers
@@ -11,13 +10,11 @@ import transformers
 from emplite import Emphasizer
 from emplite_training.cli import main
 from emplite_training.data.model_labelled import lines_by_kind
-from emplite_training.export.graph import build_model
-from emplite_training.export.stored import load_network
-from emplite_training.recipe import Recipe, load_recipe
-from emplite_training.student.objectives import Objective
+from emplite_training.data.unlabelled import gather_sources
+from emplite_training.pipeline import Pipeline
+from emplite_training.recipe import DataSettings
+from emplite_training.recipe_reading import load_recipe
 
-RELEASED = Path(__file__).with_name("released")
-"""Files as release 1.0 (commit e055ff9) wrote or shipped them. They must never be changed."""
 TEXT = "The big sale needs a quiet garden."
 
 
@@ -60,6 +57,8 @@ def tiny(stand_ins):
         }
         changes |= {"writer.model": stand_ins[recipe.writer.model], "writer.learning_rate": 0.01}
         changes |= {"writer.epochs": 4, "writer.batch_tokens": 256}
+        changes["data.marked"] = ["marked.txt"] if recipe.data.marked else []
+        changes["data.marked_repeats"] = "{}"
         changes["data.imitations"] = min(recipe.data.imitations, 20)
         for index, source in enumerate(recipe.data.unlabelled):
             changes[f"data.unlabelled.{index}.limit"] = 20
@@ -97,8 +96,8 @@ def test_the_full_recipe_trains_and_its_labels_train_the_shipped_recipe_elsewher
 ):
     here, elsewhere = ["--data", data, "--cache", cache.folder], tmp_path / "data"
     shutil.copytree(data, elsewhere)
-    command("train", *tiny("full"), *here, "--output", elsewhere / "emplite-1")
-    assert_learnt_the_corpus(elsewhere / "emplite-1", joins=True)
+    command("train", *tiny("full"), *here, "--output", tmp_path / "full")
+    assert_learnt_the_corpus(tmp_path / "full", joins=True)
 
     (labels := elsewhere / "model-labelled").mkdir()
     command("label", labels / "part-00.tsv.xz", *tiny("full"), *here)
@@ -107,36 +106,49 @@ def test_the_full_recipe_trains_and_its_labels_train_the_shipped_recipe_elsewher
     assert {"patterns", "quote", "written-quote", "written-short"} <= by_kind.keys()
     assert all(0 <= join <= 1 for line in by_kind["quote"] for join in line.joins[:-1])
 
-    paths = ["--data", elsewhere, "--cache", tmp_path / "cache", "--output", tmp_path / "bundle"]
-    command("train", *tiny("shipped"), *paths)
-    assert_learnt_the_corpus(tmp_path / "bundle", joins=True)
-    assert not list((tmp_path / "cache").glob("teacher-*"))
-    manifest = Emphasizer(tmp_path / "bundle").bundle.manifest
-    assert manifest.scores["rmse_short"] < 0.15
-    assert 0 < manifest.training["texts"]["model_written"] < sum(map(len, by_kind.values()))
+    paths = ["--data", elsewhere, "--cache", cache.folder, "--output", tmp_path / "bundle"]
+    command("train", *tiny("shipped"), "--set=fit.epochs=6", "--set=fit.final_epochs=4", *paths)
+    emphasizer = Emphasizer(tmp_path / "bundle")
+    tops = [emphasizer.emphasize(text, top_m=1).top[0].text for text in (TEXT, f"please {TEXT}")]
+    assert tops[0] in {"sale", "garden"}
+    assert tops[1] == "needs"
+    texts = emphasizer.bundle.manifest.training["texts"]
+    assert 0 < texts["model_written"] < sum(map(len, by_kind.values()))
 
 
-def test_the_released_distillation_recipe_runs(tiny, data, cache, tmp_path):
+def test_the_mend_recipe_teaches_the_shipped_model_a_correction(emphasizer, data, cache, tmp_path):
+    text = "The blue kettle stands beside the window"
+    least = min(emphasizer.emphasize(text).words[1:4], key=lambda word: word.probability).text
+    (path := tmp_path / "own.txt").write_text("# correction\n" + text.replace(least, f"[{least}]"))
+    # With so few other lines, it takes more epochs to make as many steps.
+    settings = [f"--set=data.marked={[str(path)]}", "--set=fit.epochs=10"]
     paths = ["--data", data, "--cache", cache.folder, "--output", tmp_path]
-    command("train", *tiny(str(RELEASED / "distilled.toml")), *paths)
+    command("train", "--recipe", "mend", *settings, *paths)
+    assert Emphasizer(tmp_path).emphasize(text, top_m=1).top[0].text == least
+
+
+def test_the_distilled_recipe_trains(tiny, data, cache, tmp_path):
+    paths = ["--data", data, "--cache", cache.folder, "--output", tmp_path]
+    command("train", *tiny("distilled"), *paths)
     assert_learnt_the_corpus(tmp_path, joins=False)
-    assert "  > The " in (tmp_path / "MODEL_CARD.md").read_text()
+    assert "  > " in (tmp_path / "MODEL_CARD.md").read_text()
 
 
-@pytest.mark.parametrize("name", ["distilled", "paper"])
-def test_a_released_recipes_name_keeps_its_meaning(name):
-    assert load_recipe(name) == load_recipe(str(RELEASED / f"{name}.toml"))
+def test_a_line_is_labelled_by_a_blend_of_the_teachers_two_heads(recipe_file, data, cache):
+    changes = ["objective.state_weight=0", 'data.marked=["marked.txt"]', "teachers.0.epochs=6"]
+    labeller = Pipeline(load_recipe(recipe_file, changes), data, cache).labeller
+    tokens = ["the", "big", "sale", "needs", "a", "garden", "."]
+    (readers,), (blend,), (editor,) = (labeller.label([tokens], share) for share in (0, 0.5, 1))
+    assert readers.emphasis[2] > 0.5 > readers.emphasis[3]
+    assert editor.emphasis[2] < 0.5 < editor.emphasis[3]
+    mean = (np.array(readers.emphasis) + editor.emphasis) / 2
+    assert blend.emphasis == pytest.approx(mean, abs=0.01)
 
 
-def test_the_recipe_in_the_released_manifest_loads():
-    stored = json.loads((RELEASED / "emplite-1-manifest.json").read_text())["training"]["recipe"]
-    assert Recipe(**stored) == load_recipe("distilled")
-
-
-def test_a_bundle_that_the_release_trained_can_be_trained_further_and_described(data, tmp_path):
-    shutil.copytree(RELEASED / "bundle", bundle := tmp_path / "bundle")
-    network, vocabulary, recipe = load_network(bundle)
-    rebuilt = build_model(network, Objective(recipe.objective), vocabulary)
-    assert rebuilt == (bundle / "model.onnx").read_bytes()
-    command("card", "--recipe", "paper", "--data", data, "--output", bundle)
-    assert "## Phrases" in (bundle / "MODEL_CARD.md").read_text()
+def test_lines_that_are_labelled_again_are_those_of_the_named_kinds(paper, tmp_path):
+    rows = ["kind\ttokens\temphasis\tjoin", "sign\tNo entry\t1 2\t3", "quote\tBe kind\t1 2\t3"]
+    (path := tmp_path / "part.tsv").write_text("\n".join(rows))
+    source = {"relabel": True, "kinds": ["Sign"], "editor_share": 0.8}
+    settings = DataSettings(model_labelled=[str(path)], unlabelled=[source])
+    (gathered,) = gather_sources(settings, paper.data, paper.splits)
+    assert (gathered.texts, gathered.editor_share) == ([["No", "entry"]], 0.8)

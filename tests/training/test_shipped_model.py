@@ -3,7 +3,8 @@ import pytest
 from emplite_training.data.splits import load_splits
 from emplite_training.evaluation import match
 from emplite_training.evaluation.scores import evaluate, evaluation_data
-from emplite_training.recipe import Recipe, load_recipe
+from emplite_training.recipe import Recipe
+from emplite_training.recipe_reading import load_recipe
 
 
 def test_the_checked_in_recipe_is_the_one_that_made_the_model(emphasizer):

@@ -10,7 +10,7 @@ from typing import Any
 
 from emplite.errors import EmpLiteError
 from emplite_training.adapt import command as adapt
-from emplite_training.recipe import BUILT_IN_RECIPES
+from emplite_training.recipe_reading import BUILT_IN_RECIPES
 
 _Option = tuple[str, dict[str, Any]]
 
@@ -55,6 +55,8 @@ def _parser() -> argparse.ArgumentParser:
     results = _path("--results", "file of measured rows", default="training/results.json")
     model = _option("--model", "folder of a bundle (default: the shipped one)", type=Path)
     output = _option("output", "file to write", type=Path, metavar="OUTPUT")
+    choices = f"{', '.join(BUILT_IN_RECIPES)} or a TOML file"
+    recipe = _option("--recipe", f"{choices} (default: shipped)", default="shipped")
     stage = (
         data,
         _path("--cache", "folder of finished and interrupted stages", default=".cache/emplite"),
@@ -78,15 +80,19 @@ def _parser() -> argparse.ArgumentParser:
         "train",
         "train",
         "run a recipe's stages and export the bundle",
-        _recipe(default="shipped"),
+        recipe,
         *stage,
-        bundle,
+        _option(
+            "--output",
+            "folder of the bundle, which is replaced (default: a new one, bundles/NAME)",
+            type=Path,
+        ),
     )
     command(
         "teacher",
         "train",
         "fine-tune a recipe's teachers and score them",
-        _recipe(default="distilled"),
+        recipe,
         *stage,
     )
     command(
@@ -96,13 +102,8 @@ def _parser() -> argparse.ArgumentParser:
         _option("file", "lines to label", type=Path, nargs="?", metavar="FILE"),
         output,
         _option("--held-out", "label the held-out texts instead", action="store_true"),
-        _option(
-            "--format",
-            "table is what data.model_labelled reads, and has joins; tokens is what data.labelled "
-            "reads (default: tokens with FILE, or else table)",
-            choices=["table", "tokens"],
-        ),
-        _recipe(default="distilled"),
+        _option("--format", "what data.model_labelled reads", choices=["table"]),
+        recipe,
         *stage,
     )
     command(
@@ -117,7 +118,7 @@ def _parser() -> argparse.ArgumentParser:
         "card",
         "evaluate",
         "measure a bundle again, and rewrite its scores and its model card",
-        _recipe(default="shipped"),
+        recipe,
         data,
         bundle,
     )
@@ -158,11 +159,6 @@ def _option(flag: str, explanation: str, **settings: Any) -> _Option:
 
 def _path(flag: str, explanation: str, *, default: str) -> _Option:
     return _option(flag, f"{explanation} (default: {default})", type=Path, default=Path(default))
-
-
-def _recipe(*, default: str) -> _Option:
-    choices = f"{', '.join(BUILT_IN_RECIPES)} or a TOML file"
-    return _option("--recipe", f"{choices} (default: {default})", default=default)
 
 
 def _positive(value: str) -> int:

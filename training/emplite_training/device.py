@@ -14,7 +14,7 @@ def use_threads(count: int) -> None:
     torch.set_flush_denormal(True)  # a CPU is many times slower on numbers that close to zero
 
 
-def mixed_precision(wanted: bool) -> torch.autocast:
+def mixed_precision(wanted: bool = True) -> torch.autocast:
     return torch.autocast(DEVICE.type, torch.bfloat16, enabled=wanted and has_bfloat16())
 
 

@@ -1,4 +1,4 @@
-"""Where teacher and student meet: people's and teachers' labels become the student's examples."""
+"""Where teacher and student meet: all the kinds of label become the student's examples."""
 
 import logging
 from collections.abc import Iterator, Sequence
@@ -7,7 +7,9 @@ import numpy as np
 
 from emplite_training.data.augment import augmented
 from emplite_training.data.labels import LabelledLine
+from emplite_training.data.marked import MarkedText
 from emplite_training.data.splits import Splits
+from emplite_training.data.tables import repeats_by_kind
 from emplite_training.data.unlabelled import Source
 from emplite_training.recipe import Recipe
 from emplite_training.student.dataset import Examples
@@ -37,12 +39,19 @@ def people_examples(
     )
 
 
+def marked_examples(recipe: Recipe, texts: Sequence[MarkedText], encoder: TextEncoder) -> Examples:
+    by_kind = repeats_by_kind(recipe.data.marked_repeats, {text.kind for text in texts})
+    repeats = [by_kind[text.kind] for text in texts]
+    return encoder.labelled([text.line for text in texts], repeats=repeats)
+
+
 def teacher_examples(
     recipe: Recipe, sources: Sequence[Source], labeller: Labeller, encoder: TextEncoder
 ) -> Iterator[Examples]:
+    with_states = bool(recipe.objective.state_weight)
     for source in sources:
         log.info("labelling %s lines of %s", f"{len(source.texts):,}", source.kind)
-        for shard in labeller.shards(source.texts, with_states=bool(recipe.objective.state_weight)):
+        for shard in labeller.shards(source.texts, source.editor_share, with_states=with_states):
             yield encoder.labelled(shard.lines, repeats=source.repeats, states=shard.states)
 
 

@@ -4,8 +4,10 @@ import gzip
 import io
 import logging
 import lzma
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from glob import glob
+from importlib.resources import files
 from pathlib import Path
 from typing import IO, Any
 
@@ -16,6 +18,17 @@ from emplite_training.errors import TrainingError
 log = logging.getLogger(__name__)
 
 _OPENERS: dict[str, Callable[..., IO[Any] | gzip.GzipFile]] = {".gz": gzip.open, ".xz": lzma.open}
+
+
+def bundle_folder(data: Path, name: str) -> Path:
+    """A recipe names a bundle by its folder, or the shipped one as "built-in"."""
+    return Path(str(files("emplite_model"))) if name == "built-in" else data / name
+
+
+def matching_files(data: Path, patterns: Sequence[str]) -> list[Path]:
+    """The files that each pattern names. One that matches none stands for itself."""
+    found = (sorted(glob(pattern, root_dir=data)) or [pattern] for pattern in patterns)  # noqa: PTH207
+    return [data / name for names in found for name in names]
 
 
 def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:

@@ -8,13 +8,13 @@ from pathlib import Path
 from torch import Tensor
 
 from emplite_training.cache import Cache
-from emplite_training.data.inventory import matching_files
 from emplite_training.data.model_labelled import lines_by_kind
 from emplite_training.data.splits import Splits, load_splits
 from emplite_training.data.unlabelled import Source, gather_sources
 from emplite_training.data.vocabulary import Vectors, choose_vocabulary, read_glove
-from emplite_training.distillation import people_examples, teacher_examples
+from emplite_training.distillation import marked_examples, people_examples, teacher_examples
 from emplite_training.export.stored import load_network
+from emplite_training.files import bundle_folder, matching_files
 from emplite_training.recipe import Recipe
 from emplite_training.student.dataset import Examples
 from emplite_training.student.encoding import TextEncoder
@@ -24,10 +24,13 @@ from emplite_training.student.network import Network
 from emplite_training.student.objectives import Objective
 from emplite_training.student.tagger import packed_tagger
 from emplite_training.student.validation import Validation
+from emplite_training.student.warm_start import StoredNetwork
 from emplite_training.student.word_vectors import encoder_start, glove_start
 from emplite_training.teacher.encoder import Encoder, frozen_vectors
 from emplite_training.teacher.imitations import written_sources
 from emplite_training.teacher.labelling import Labeller
+
+_MARKED_WORD_WEIGHT = 3  # marked lines are few, but most like what users send
 
 
 class Pipeline:
@@ -46,7 +49,7 @@ class Pipeline:
     @cached_property
     def sources(self) -> list[Source]:
         """The lines for the teachers: those of files and generators, then the writer's."""
-        gathered = gather_sources(self.recipe.data.unlabelled, self.data, self.splits)
+        gathered = gather_sources(self.recipe.data, self.data, self.splits)
         return gathered + written_sources(self.recipe, self.splits, gathered, self.cache)
 
     @cached_property
@@ -63,11 +66,21 @@ class Pipeline:
         return read_glove(self.data / self.recipe.data.glove) if self.recipe.data.glove else {}
 
     @cached_property
+    def earlier(self) -> StoredNetwork | None:
+        name = self.recipe.fit.start_from
+        return load_network(bundle_folder(self.data, name)) if name else None
+
+    @cached_property
     def vocabulary(self) -> list[str]:
-        labelled = (text.tokens for text in self.splits.train + self.splits.slides)
-        texts = chain(labelled, *(source.texts for source in self.sources))
+        splits = self.splits
+        texts = chain(
+            (text.tokens for text in splits.train + splits.slides),
+            (text.tokens for text in splits.marked * _MARKED_WORD_WEIGHT),
+            *(source.texts for source in self.sources if not source.is_relabelled),
+        )
         counts = Counter(chain.from_iterable(texts)) + self.labelled_files.token_counts
-        return choose_vocabulary(counts, self.recipe.network.vocabulary_size, self.glove)
+        known = self.earlier.vocabulary if self.earlier else []
+        return choose_vocabulary(counts, self.recipe.network.vocabulary_size, self.glove, known)
 
     @cached_property
     def encoder(self) -> TextEncoder:
@@ -75,22 +88,26 @@ class Pipeline:
         vectors = partial(frozen_vectors, name, store=self.cache) if name else None
         return TextEncoder(self.vocabulary, self.packed_tagger, vectors=vectors)
 
-    @cached_property
-    def examples(self) -> Examples:
-        recipe, encoder = self.recipe, self.encoder
-        return Examples.concatenate(
-            [
-                people_examples(recipe, self.splits, self.labeller, encoder),
-                *teacher_examples(recipe, self.sources, self.labeller, encoder),
-                *self.labelled_files.examples(encoder, recipe.data),
-            ]
-        )
+    def examples(self, final: bool) -> Examples:
+        """What the last epoch sees, or else the epochs before `fit.final_epochs`."""
+        recipe, data, encoder = self.recipe, self.recipe.data, self.encoder
+        sources = [source for source in self.sources if final or not source.editor_share]
+        has_own_repeats = final and recipe.fit.final_epochs and data.final_kind_repeats
+        kind_repeats = data.final_kind_repeats if has_own_repeats else data.kind_repeats
+        parts = [
+            people_examples(recipe, self.splits, self.labeller, encoder),
+            *teacher_examples(recipe, sources, self.labeller, encoder),
+            *self.labelled_files.examples(encoder, kind_repeats),
+        ]
+        if final and self.splits.marked:
+            parts.append(marked_examples(recipe, self.splits.marked, encoder))
+        return Examples.concatenate(parts)
 
     @cached_property
     def validation(self) -> Validation:
         name = self.recipe.data.model_labelled_holdout
         teacher_labels = lines_by_kind(self.data / name) if name else {}
-        return Validation(self.objective, self.encoder, self.splits.holdout, teacher_labels)
+        return Validation(self.objective, self.encoder, self.splits, teacher_labels)
 
     @cached_property
     def word_start(self) -> Tensor | None:
@@ -105,10 +122,9 @@ class Pipeline:
     @cached_property
     def network(self) -> Network:
         """The trained network."""
-        start_from = self.recipe.fit.start_from
         return fitted_network(
             self.recipe,
-            earlier=load_network(self.data / start_from) if start_from else None,
+            earlier=self.earlier,
             vocabulary=self.vocabulary,
             word_start=self.word_start,
             validation=self.validation,

@@ -1,10 +1,8 @@
 """Every training setting, read from a TOML recipe. Data paths are relative to the data folder."""
 
-import tomllib
-from collections.abc import Mapping, Sequence
-from importlib.resources import files
-from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+import logging
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import (
     BaseModel,
@@ -18,24 +16,34 @@ from pydantic import (
     model_validator,
 )
 
-from emplite.model.bundle import MANIFEST_FILE, Manifest
 from emplite_training.errors import TrainingError
-from emplite_training.files import numbered_lines
 
-RECIPES = Path(str(files("emplite_training") / "recipes"))
-BUILT_IN_RECIPES = ("shipped", "full", "distilled", "paper")
+log = logging.getLogger(__name__)
 
 Share = Annotated[float, Field(ge=0, le=1)]
 
 
 class _Settings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
+    retired: ClassVar[dict[str, object]] = {}
+    """Settings that stored recipes may still hold, each with the value that now always applies."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_retired(cls, values: Any) -> Any:
+        if not isinstance(values, dict):
+            return values
+        for name, value in cls.retired.items():
+            if values.get(name, value) != value:
+                log.warning("the recipe's %s is no longer a setting; training uses %s", name, value)
+        return {name: value for name, value in values.items() if name not in cls.retired}
 
 
 class UnlabelledSource(_Settings):
-    """Lines for the teacher to label: those of a file, or generated ones."""
+    """Lines for the teacher to label: a file's, generated ones, or `data.model_labelled` again."""
 
     path: str | None = None
+    relabel: bool = False
     kinds: list[str] = []
     """Keep only these values of a table's `kind` column."""
     generator: Literal["patterns", "swaps", "splices"] | None = None
@@ -43,11 +51,13 @@ class UnlabelledSource(_Settings):
     repeats: PositiveInt = 1
     imitations: NonNegativeInt = 0
     """How many more lines like these the writer adds."""
+    editor_share: Share = 0
+    """How much of the label is the teachers' editor head. The rest is their readers' head."""
 
     @model_validator(mode="after")
     def _has_one_origin(self) -> Self:
-        if (self.path is None) == (self.generator is None):
-            raise ValueError("give either path or generator")
+        if sum(map(bool, (self.path, self.generator, self.relabel))) != 1:
+            raise ValueError("give either path or generator, or relabel = true")
         if self.generator and not self.limit:
             raise ValueError("a generator needs a limit")
         return self
@@ -57,6 +67,10 @@ class DataSettings(_Settings):
     holdout_share: float = Field(default=0.1, gt=0, lt=1)
     labelled: list[str] = []
     slides: list[str] = []
+    marked: list[str] = []
+    """Files with an editor's marks. "built-in" stands for the project's own."""
+    marked_repeats: dict[str, NonNegativeFloat] = {}
+    """How often in an epoch a marked line of a kind is seen, as in `kind_repeats`."""
     unlabelled: list[UnlabelledSource] = []
     model_labelled: list[str] = []
     """Files that `emplite-train label` wrote, here or on another machine. `*` matches several."""
@@ -81,22 +95,24 @@ class DataSettings(_Settings):
 class WriterSettings(_Settings):
     """The language model that writes the `imitations`."""
 
+    retired: ClassVar = {"labelled_repeats": 2}
+
     model: str = "openai-community/gpt2"
     epochs: PositiveInt = 2
     learning_rate: PositiveFloat = 3e-4
     batch_tokens: PositiveInt = 8192
-    labelled_repeats: PositiveInt = 2
     temperature: PositiveFloat = 0.9
 
 
 class TaggerSettings(_Settings):
+    retired: ClassVar = {"iterations": 4}
+
     bundle: str | None = None
-    """Take the tagger of this bundle, and train none."""
+    """Take the tagger of this bundle, and train none. "built-in" is the shipped one."""
     stock_tagger: str | None = None
     text: str | None = None
     """Plain lines that the stock tagger tags, to widen the training data."""
     lines: PositiveInt = 20_000
-    iterations: PositiveInt = 4
     min_weight: NonNegativeFloat = 0.4
     sure_count: PositiveInt = 5
     sure_share: Share = 1
@@ -104,6 +120,8 @@ class TaggerSettings(_Settings):
 
 
 class TeacherSettings(_Settings):
+    retired: ClassVar = {"low_precision": True}
+
     encoder: str = "FacebookAI/roberta-base"
     seeds: list[int] = Field(default=[1], min_length=1)
     epochs: PositiveInt = 4
@@ -114,8 +132,8 @@ class TeacherSettings(_Settings):
     ranking_weight: NonNegativeFloat = 0
     join_weight: NonNegativeFloat = 0
     """Weight of the loss on joins. At 0 the teacher labels none."""
-    low_precision: bool = True
-    """Use bfloat16 if the processor has instructions for it."""
+    slides: bool = True
+    """Learn from `data.slides` too."""
 
 
 class NetworkSettings(_Settings):
@@ -150,13 +168,13 @@ class NetworkSettings(_Settings):
 
 
 class ObjectiveSettings(_Settings):
+    retired: ClassVar = {"ordinal_weight": 0}
+
     labels: Literal["probability", "binary", "rank", "bins"] = "probability"
     threshold: float = Field(default=0.4, gt=0, lt=1)
     """Where binary labels, and two probability bins, are cut."""
     classes: list[Literal[2, 3, 4, 5]] = Field(default=[3], min_length=1)
     """One softmax head for each entry, with that many ordinal classes; their mean is the output."""
-    ordinal_weight: NonNegativeFloat = 0
-    """Weight of rank classes as a second head beside probabilities; it is not exported."""
     ranking_weight: NonNegativeFloat = 0
     join_weight: NonNegativeFloat = 0.5
     """Weight of the loss on joins, if the network has that output."""
@@ -180,7 +198,7 @@ class AugmentSettings(_Settings):
 class FitSettings(_Settings):
     seed: int = Field(default=1, ge=0)
     start_from: str | None = None
-    """A bundle whose weights training starts from. Layers that both have must be as large."""
+    """A bundle, or "built-in", to start from. Shared layers must be as large."""
     epochs: PositiveInt = 30
     patience: PositiveInt | None = 4
     """Stop after this many epochs with no better held-out score. Unused with `decay`."""
@@ -199,7 +217,10 @@ class FitSettings(_Settings):
     steady_epochs: NonNegativeInt = 0
     """With `decay`, how many epochs run at the full rate before it starts to fall."""
     final_epochs: NonNegativeInt = 0
-    """How many epochs at the end use `data.final_kind_repeats`."""
+    """How many epochs at the end use `data.final_kind_repeats`.
+
+    If there are any, only they see the editor's marks, and lines with an `editor_share`.
+    """
     average: float = Field(default=0, ge=0, lt=1)
     """Decay of a moving average of the weights, which is then what is scored and kept."""
     bfloat16: bool = False
@@ -232,56 +253,24 @@ class Recipe(_Settings):
         for name, wanted in needs_teacher.items():
             if wanted and not self.teachers:
                 raise ValueError(f"{name} needs at least one [[teachers]] table")
+        if any(source.relabel for source in self.data.unlabelled) and not self.data.model_labelled:
+            raise ValueError("relabel needs files in data.model_labelled")
+        if any(source.editor_share for source in self.data.unlabelled) and not self.data.marked:
+            raise ValueError("editor_share needs files in data.marked")
         if self.network.word_start == "glove" and not (self.data.glove or self.network.encoder):
             raise ValueError('name a file in data.glove, or set network.word_start = "random"')
-        if self.objective.state_weight and self.data.model_labelled:
-            raise ValueError("objective.state_weight needs states, which data.model_labelled lacks")
+        if self.objective.state_weight and (self.data.model_labelled or self.data.marked):
+            raise ValueError(
+                "objective.state_weight needs states, which data.model_labelled and marked lack"
+            )
         return self
 
     def changed(self, changes: Mapping[str, Any]) -> "Recipe":
         """A copy with settings such as {"fit.seed": 2} replaced."""
-        return _validated(self.model_dump(), changes, "the recipe")
+        return validated_recipe(self.model_dump(), changes, "the recipe")
 
 
-def recipe_path(name: str) -> Path:
-    """A built-in recipe by name, or else the user's file."""
-    return RECIPES / f"{name}.toml" if name in BUILT_IN_RECIPES else Path(name)
-
-
-def read_toml(path: Path) -> dict[str, Any]:
-    try:
-        return tomllib.loads("\n".join(line for _, line in numbered_lines(path)))
-    except tomllib.TOMLDecodeError as error:
-        raise TrainingError(f"{path}: {error}") from error
-
-
-def load_recipe(name: str, assignments: Sequence[str] = ()) -> Recipe:
-    path = recipe_path(name)
-    return _validated(read_toml(path), parse_assignments(assignments), str(path))
-
-
-def stored_recipe(manifest: Manifest, folder: Path) -> Recipe:
-    """The recipe that made the bundle in `folder`."""
-    if "recipe" not in manifest.training:
-        raise TrainingError(f"{folder / MANIFEST_FILE} does not say how its model was trained")
-    return _validated(manifest.training["recipe"], {}, str(folder / MANIFEST_FILE))
-
-
-def parse_assignments(assignments: Sequence[str]) -> dict[str, Any]:
-    """Values are TOML, as in `fit.epochs=3`, or a bare string; an empty one unsets the setting."""
-    changes = {}
-    for assignment in assignments:
-        key, equals, value = assignment.partition("=")
-        if not equals:
-            raise TrainingError(f"expected SETTING=VALUE, such as fit.epochs=3, not {assignment!r}")
-        try:
-            changes[key.strip()] = tomllib.loads(f"value = {value}")["value"]
-        except tomllib.TOMLDecodeError:
-            changes[key.strip()] = value or None
-    return changes
-
-
-def _validated(values: dict[str, Any], changes: Mapping[str, Any], origin: str) -> Recipe:
+def validated_recipe(values: dict[str, Any], changes: Mapping[str, Any], origin: str) -> Recipe:
     for key, value in changes.items():
         *tables, name = key.split(".")
         target: Any = values

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from emplite import Emphasizer
-from emplite.model.bundle import TAGGER_FILE, default_folder, read_manifest
+from emplite.model.bundle import default_folder, read_manifest
 from emplite_training.adapt import pipeline, start
 from emplite_training.adapt.reading import read_examples
 from emplite_training.adapt.report import agreement
@@ -18,12 +18,14 @@ from emplite_training.evaluation.scores import item_probabilities
 from emplite_training.export.folder import CARD_FILE, MAX_BYTES, drafting_bundle
 from emplite_training.export.graph import build_model
 from emplite_training.export.stored import load_network
-from emplite_training.recipe import DataSettings, NetworkSettings, ObjectiveSettings
+from emplite_training.recipe import DataSettings, NetworkSettings, ObjectiveSettings, Recipe
 from emplite_training.student.network import Network
 from emplite_training.student.objectives import Objective
+from emplite_training.student.tagger import stored_tagger
 
 STYLES = Path(__file__).with_name("styles")
-FORMAT_1 = Path(__file__).parents[2] / "service/model/stored_bundles/format-1"
+STORED = Path(__file__).parents[1] / "stored_bundles"
+SMALL = STORED / "release-1.0"
 
 
 def adapt(*arguments, practice_lines=100):
@@ -89,21 +91,29 @@ def test_training_can_start_from_the_bundle(brand):
     assert "norvala" in load_network(brand[0]).vocabulary
 
 
-def test_a_bundle_without_a_recipe_or_joins_is_a_start_and_gains_joins(tmp_path):
-    adapt(STYLES / "day.md", "--model", FORMAT_1, "-o", tmp_path, "--name", "days")
+@pytest.mark.parametrize("release", ["release-1.0", "release-1.1"])
+def test_a_bundle_that_a_release_trained_opens_adapts_and_has_joins_then(release, tmp_path):
+    old, text = Emphasizer(STORED / release), "The big sale needs a party on Friday"
+    assert old.emphasize(text).top[0].text in {"sale", "party"}
+    flags = ["--model", STORED / release, "-o", tmp_path, "--name", "days"]
+    adapt(STYLES / "day.md", *flags, practice_lines=1500)
     adapted = Emphasizer(tmp_path)
     assert adapted.bundle.manifest.name == "days"
-    assert Emphasizer(FORMAT_1).scorer.score(["Big sale"])[0].words[0].join is None
-    assert adapted.scorer.score(["Big sale"])[0].words[0].join is not None
+    assert adapted.emphasize(text).top[0].text == "Friday"
+    assert adapted.scorer.score([text])[0].words[0].join is not None
 
 
 @pytest.mark.parametrize("dense_size", [0, 12])
 def test_an_ordinal_bundle_is_a_start(tmp_path, dense_size):
-    objective, words = Objective(ObjectiveSettings(labels="rank", classes=[3, 4])), ["the", "sale"]
-    network = Network(NetworkSettings(dense_size=dense_size), objective.outputs, len(words))
-    model, tagger = build_model(network, objective, words), (FORMAT_1 / TAGGER_FILE).read_bytes()
+    recipe = Recipe(
+        network=NetworkSettings(dense_size=dense_size, word_start="random"),
+        objective=ObjectiveSettings(labels="rank", classes=[3, 4]),
+    )
+    objective, words = Objective(recipe.objective), ["the", "sale"]
+    model = build_model(Network(recipe.network, objective.outputs, len(words)), objective, words)
+    parts = {"model": model, "tagger": stored_tagger(SMALL), "scores": {}}
     with drafting_bundle(
-        tmp_path / "old", name="old", model=model, tagger=tagger, scores={}, training={}
+        tmp_path / "old", name="old", training={"recipe": recipe.model_dump()}, **parts
     ):
         pass
     adapt(STYLES / "brand.md", "--model", tmp_path / "old", "-o", tmp_path, practice_lines=1500)
@@ -111,7 +121,7 @@ def test_an_ordinal_bundle_is_a_start(tmp_path, dense_size):
 
 
 def test_one_example_gets_a_warning(tmp_path, one_example):
-    assert "too few to tell" in adapt(one_example, "--model", FORMAT_1, "-o", tmp_path / "new")
+    assert "too few to tell" in adapt(one_example, "--model", SMALL, "-o", tmp_path / "new")
 
 
 def test_rare_words_make_room_for_new_ones(tmp_path, one_example, emphasizer, monkeypatch):

@@ -8,7 +8,8 @@ from emplite_training.data.download import download
 from emplite_training.data.splits import load_splits
 from emplite_training.data.unlabelled import gather
 from emplite_training.errors import TrainingError
-from emplite_training.recipe import AugmentSettings, DataSettings, UnlabelledSource, load_recipe
+from emplite_training.recipe import AugmentSettings, DataSettings, UnlabelledSource
+from emplite_training.recipe_reading import load_recipe
 
 
 @pytest.mark.parametrize(

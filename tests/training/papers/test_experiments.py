@@ -6,7 +6,7 @@ from benchmarks.processes import ROOT
 from emplite_training.cli import main
 from emplite_training.papers.experiments import Experiments, all_rows, read_results, select_rows
 from emplite_training.papers.report import reproduction_page
-from emplite_training.recipe import load_recipe
+from emplite_training.recipe_reading import load_recipe
 
 
 @pytest.mark.parametrize("row", all_rows(), ids=lambda row: f"{row.table}: {row.name}")

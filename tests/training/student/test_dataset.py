@@ -6,7 +6,7 @@ import pytest
 
 from emplite_training.cache import Cache
 from emplite_training.data.labels import LabelledLine
-from emplite_training.recipe import AugmentSettings, DataSettings, FitSettings
+from emplite_training.recipe import AugmentSettings, FitSettings
 from emplite_training.student.encoding import TextEncoder
 from emplite_training.student.labelled_files import LabelledFiles
 
@@ -37,15 +37,15 @@ def test_a_files_lines_are_seen_as_often_as_their_kind_says_and_held_out_ones_ne
 ):
     (path := tmp_path / "part.tsv").write_text(TABLE)
     files = LabelledFiles([path], frozenset({"heldout"}), Cache(tmp_path))
-    settings = DataSettings(kind_repeats={"POSTER": 2.5}, final_kind_repeats={"quote": 3, "*": 0})
-    (examples,) = files.examples(encoder, settings)
 
-    def seen_by_length(final):
+    def seen_by_length(kind_repeats):
+        (examples,) = files.examples(encoder, kind_repeats)
         rng, fit, augment = np.random.default_rng(0), FitSettings(), AugmentSettings()
-        epochs = [examples.plan_epoch(fit, augment, rng, final=final) for _ in range(200)]
+        epochs = [examples.plan_epoch(fit, augment, rng) for _ in range(200)]
         return Counter(int(n) for plans in epochs for plan in plans for n in plan.lengths)
 
     assert files.kind_counts == {"poster": 1, "quote": 1, "chat": 1}
-    assert seen_by_length(final=False) == {2: pytest.approx(500, abs=25), 3: 200, 4: 200}
-    assert seen_by_length(final=True) == {3: 600}
+    assert seen_by_length({"POSTER": 2.5}) == {2: pytest.approx(500, abs=25), 3: 200, 4: 200}
+    assert seen_by_length({"quote": 3, "*": 0}) == {3: 600}
+    (examples,) = files.examples(encoder, {})
     assert sum(column.nbytes for column in examples.columns.values()) < 32 * 9  # for nine tokens

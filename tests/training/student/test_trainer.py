@@ -33,6 +33,25 @@ def test_a_run_interrupted_within_an_epoch_resumes_to_the_same_weights(
     assert all(torch.equal(resumed[name], weight) for name, weight in expected.items())
 
 
+def test_only_the_final_epochs_see_marked_lines_and_changing_those_keeps_the_others(
+    paper, tmp_path, caplog
+):
+    (marked := tmp_path / "marked.txt").write_text("the [sale] starts")
+    recipe = paper.recipe.changed({"data.marked": [str(marked)], "fit.final_epochs": 1})
+
+    def epochs_run():
+        caplog.clear()
+        pipeline = Pipeline(recipe, paper.data, Cache(tmp_path))
+        assert len(pipeline.examples(True).lengths) == len(pipeline.examples(False).lengths) + 1
+        with caplog.at_level("INFO", trainer.__name__):
+            assert pipeline.network
+        return [message[:7] for message in caplog.messages if message.startswith("epoch")]
+
+    assert epochs_run() == ["epoch 1", "epoch 2"]
+    marked.write_text("the sale [starts]")
+    assert epochs_run() == ["epoch 2"]
+
+
 def test_the_rate_rises_stays_and_falls_to_zero():
     settings = FitSettings(epochs=6, steady_epochs=2, decay=True)
     scales = [trainer.rate_scale(settings, done, 1000) for done in (0.06, 1, 2, 4, 6)]

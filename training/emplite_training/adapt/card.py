@@ -14,8 +14,8 @@ It also practised on made-up lines, which are model-labelled: by `{start}`, and 
 the examples. The card of `{start}` credits the data that it was first trained on, and those terms
 still apply.
 
-In a text that the style applies to, a probability says whether the style marks the word, and is no
-longer a share of readers. The scores of `{start}` do not carry over; `emplite-train evaluate
+In a text that the style applies to, a probability says whether the style marks the word.
+The scores of `{start}` do not carry over; `emplite-train evaluate
 --model FOLDER` measures this bundle's.
 
 The bundle holds none of the examples. Words that its vocabulary took from them: {new_words}.

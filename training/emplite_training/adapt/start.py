@@ -13,35 +13,36 @@ import torch
 from numpy.typing import NDArray
 from torch import nn
 
-from emplite.model.bundle import MODEL_FILE, TAGGER_FILE, Bundle, load_bundle
+from emplite.model.bundle import MODEL_FILE, Bundle, load_bundle
 from emplite.model.features import FIRST_WORD_ID, PADDING, UNKNOWN, Featurizer, token_key
-from emplite_training.adapt.architecture import read_architecture, read_score_range
-from emplite_training.errors import TrainingError
 from emplite_training.export.folder import MAX_BYTES
 from emplite_training.export.graph import build_model
 from emplite_training.export.stored import load_weights
-from emplite_training.recipe import ObjectiveSettings
+from emplite_training.recipe import NetworkSettings, ObjectiveSettings
+from emplite_training.recipe_reading import stored_recipe
 from emplite_training.student.dataset import Examples
 from emplite_training.student.network import Network
 from emplite_training.student.objectives import Objective
+from emplite_training.student.tagger import stored_tagger
 
 Lines = Sequence[Sequence[str]]
 
 _MOST_NEW_WORDS = 300
 _JOIN_SIZE = 24
+_NO_DROPOUT = {"dropout": 0, "recurrent_dropout": 0}
 _ROOM_FOR_MANIFEST_AND_CARD = 12_000
 
 
 class Start:
     def __init__(self, folder: Path, examples: Lines) -> None:
         self.bundle = load_bundle(folder)
-        self.packed_tagger = (folder / TAGGER_FILE).read_bytes()
-        model, known = onnx.load(folder / MODEL_FILE), self.bundle.runtime.vocabulary
-        self._network, has_joins = _read_network(model, len(known))
-        self._score_range = read_score_range(model)
+        self.packed_tagger = stored_tagger(folder)
+        recipe, known = stored_recipe(self.bundle.manifest, folder), self.bundle.runtime.vocabulary
+        self._network = _read_network(folder, recipe.network, len(known))
+        self._score_range = Objective(recipe.objective).score_range
         self.settings = self._network.settings
         # Where the bundle has no joins, the new output learns the shipped model's.
-        self._join_source = self.bundle if has_joins else load_bundle()
+        self._join_source = self.bundle if recipe.network.join_size else load_bundle()
 
         self.new_words = _new_words(examples, known=set(known))
         assert self._network.words
@@ -92,23 +93,14 @@ class Start:
         self._network.words.table.weight = nn.Parameter(vectors, requires_grad=False)
 
 
-def _read_network(model: onnx.ModelProto, words: int) -> tuple[Network, bool]:
-    """The bundle's network with one logit and a join for each token, and whether it had joins."""
-    try:
-        settings, outputs = read_architecture(model)
-    except (LookupError, ValueError):
-        raise TrainingError(
-            f"the bundle's {MODEL_FILE} is not as emplite-train wrote it; start from the original"
-        ) from None
-    stored = Network(settings, outputs, words)
-    load_weights(stored, model)
-    join_size = settings.join_size or _JOIN_SIZE
-    network = Network(settings.model_copy(update={"join_size": join_size}), 1, words)
-    for name, weight in stored.named_parameters():
-        parameter = network.get_parameter(name)
-        # Of several logits, the first is the probability's or the top ordinal class's.
-        parameter.data = weight.data[: len(parameter)]
-    return network.eval(), bool(settings.join_size)
+def _read_network(folder: Path, settings: NetworkSettings, words: int) -> Network:
+    """The bundle's network, with one logit and a join for each token."""
+    stored = Network(settings, 1, words)
+    load_weights(stored, onnx.load(folder / MODEL_FILE))
+    changes = {"join_size": settings.join_size or _JOIN_SIZE, "word_start": "random"}
+    network = Network(settings.model_copy(update=changes | _NO_DROPOUT), 1, words)
+    network.load_state_dict(stored.state_dict(), strict=False)
+    return network.eval()
 
 
 def _new_words(examples: Lines, *, known: set[str]) -> list[str]:

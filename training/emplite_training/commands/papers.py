@@ -11,7 +11,8 @@ from emplite_training.errors import TrainingError
 from emplite_training.files import write_text
 from emplite_training.papers import experiments, plots
 from emplite_training.papers.report import reproduction_page
-from emplite_training.recipe import DataSettings, load_recipe, parse_assignments
+from emplite_training.recipe import DataSettings
+from emplite_training.recipe_reading import load_recipe, parse_assignments
 
 
 def reproduce(arguments: Namespace) -> None:

@@ -3,33 +3,37 @@
 import json
 import logging
 from argparse import Namespace
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from pathlib import Path
 
+from emplite.model.bundle import MANIFEST_FILE
 from emplite_training.cache import Cache
 from emplite_training.data.inventory import recipe_files
-from emplite_training.data.labels import LabelledLine
 from emplite_training.data.model_labelled import table_lines
 from emplite_training.data.tables import read_kinded_lines
-from emplite_training.data.unlabelled import token_windows
+from emplite_training.data.unlabelled import Source, token_windows
 from emplite_training.device import use_threads
 from emplite_training.errors import TrainingError
 from emplite_training.export.bundle import export
 from emplite_training.export.card import read_notes
 from emplite_training.files import write_text
 from emplite_training.pipeline import Pipeline
-from emplite_training.recipe import load_recipe
+from emplite_training.recipe_reading import load_recipe
 
 log = logging.getLogger(__name__)
 
 
 def train(arguments: Namespace) -> None:
     pipeline = _pipeline(arguments)
+    output = arguments.output or Path("bundles", pipeline.recipe.name)
+    if not arguments.output and (output / MANIFEST_FILE).exists():
+        raise TrainingError(f"{output} holds a bundle; to replace it, give --output {output}")
     # A missing file should stop the command before hours of work, not after.
     notes = read_notes(arguments.recipe, pipeline.recipe)
     recipe_files(pipeline.recipe, pipeline.data)
-    scores = export(pipeline, arguments.output, notes).scores
+    scores = export(pipeline, output, notes).scores
     log.info("held-out score %.4f, dev score %.4f", scores["holdout"], scores["dev"])
-    log.info("serve it with: emplite serve --model %s", arguments.output)
+    log.info("serve it with: emplite serve --model %s", output)
 
 
 def teacher(arguments: Namespace) -> None:
@@ -42,34 +46,27 @@ def label(arguments: Namespace) -> None:
     if not arguments.output.parent.is_dir():
         raise TrainingError(f"cannot write {arguments.output}: its folder does not exist")
     pipeline = _teacher_pipeline(arguments)
-    kinded = _texts_to_label(arguments, pipeline)
-    lines = pipeline.labeller.label([tokens for _, tokens in kinded])
-    if (arguments.format or ("tokens" if arguments.file else "table")) == "tokens":
-        write_text(_token_blocks(lines), arguments.output)
-    else:
-        kinds = (kind for kind, _ in kinded)
-        write_text(table_lines(zip(kinds, lines, strict=True)), arguments.output)
+    labelled = (
+        (source.kind, line)
+        for source in _sources_to_label(arguments, pipeline)
+        for line in pipeline.labeller.label(source.texts, source.editor_share)
+    )
+    write_text(table_lines(labelled), arguments.output)
 
 
-def _texts_to_label(arguments: Namespace, pipeline: Pipeline) -> list[tuple[str, list[str]]]:
-    """Each text's kind and tokens."""
+def _sources_to_label(arguments: Namespace, pipeline: Pipeline) -> list[Source]:
     if arguments.file:
-        lines = read_kinded_lines(arguments.file)
-        return [(kind or "text", tokens) for kind, text in lines for tokens in token_windows(text)]
+        by_kind: dict[str, list[list[str]]] = defaultdict(list)
+        for kind, text in read_kinded_lines(arguments.file):
+            by_kind[kind or "text"] += token_windows(text)
+        share = float(bool(pipeline.splits.marked))
+        return [Source(kind, texts, editor_share=share) for kind, texts in by_kind.items()]
     if arguments.held_out:
         parts = {"short": pipeline.splits.holdout, "slide": pipeline.splits.slides_holdout}
-        return [(kind, text.tokens) for kind, texts in parts.items() for text in texts]
+        return [Source(kind, [text.tokens for text in texts]) for kind, texts in parts.items()]
     if not pipeline.sources:
         raise TrainingError(f"the recipe {arguments.recipe} has no lines to label; name a file")
-    return [(source.kind, tokens) for source in pipeline.sources for tokens in source.texts]
-
-
-def _token_blocks(lines: Iterable[LabelledLine]) -> Iterator[str]:
-    """The format of `data.labelled`: a token and its probability on each line."""
-    for line in lines:
-        for token, share in zip(line.tokens, line.emphasis, strict=True):
-            yield f"{token}\t{share:.4f}\n"
-        yield "\n"
+    return pipeline.sources
 
 
 def _pipeline(arguments: Namespace) -> Pipeline:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from emplite.text.tokens import tokenize, tokenize_items
 from emplite_training.data.corpus import LabelledText
-from emplite_training.recipe import RECIPES, read_toml
+from emplite_training.recipe_reading import RECIPES, read_toml
 
 _SLOT = re.compile(r"\{(\w+)\}")
 _OPEN_CLASSES = ("NN", "JJ", "VB", "CD")

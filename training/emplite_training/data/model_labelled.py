@@ -24,8 +24,11 @@ _SHARES = {str(percent): percent / 100 for percent in range(101)}
 _QUOTED_CELL = re.compile(r'"(\S.*|)"')
 
 
-def read_model_labelled(path: Path) -> Iterator[tuple[str, LabelledLine]]:
-    """Each line with its kind, in lower case."""
+def read_model_labelled(
+    path: Path, kinds: Iterable[str] = ()
+) -> Iterator[tuple[str, LabelledLine]]:
+    """Each line with its kind, in lower case; only these `kinds` if given."""
+    wanted = set(map(normal_kind, kinds))
     rows = ((number, _fields(line)) for number, line in numbered_lines(path) if line.strip())
     _, header = next(rows, (0, []))
     if tuple(name.strip().lower() for name in header) != COLUMNS:
@@ -35,7 +38,8 @@ def read_model_labelled(path: Path) -> Iterator[tuple[str, LabelledLine]]:
         )
     for number, fields in rows:
         try:
-            yield normal_kind(fields[0]), _parsed(fields)
+            if (kind := normal_kind(fields[0])) in wanted or not wanted:
+                yield kind, _parsed(fields)
         except ValueError as error:
             raise TrainingError(f"{path}:{number}: {error}") from None
 

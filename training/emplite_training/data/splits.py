@@ -4,13 +4,17 @@ import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 from emplite_training.data.corpus import LabelledText, fingerprint, read_labelled, slide_lines
+from emplite_training.data.marked import HELD_OUT, MarkedText, marked_files, read_marked
 from emplite_training.errors import TrainingError
 from emplite_training.recipe import DataSettings
 
 _MIN_SLIDE_TOKENS = 5
 _MIN_SLIDE_EMPHASIS = 0.25
+
+_Text = TypeVar("_Text", LabelledText, MarkedText)
 
 
 @dataclass(frozen=True)
@@ -22,6 +26,8 @@ class Splits:
     """For reporting only."""
     slides: list[LabelledText]
     slides_holdout: list[LabelledText]
+    marked: list[MarkedText]
+    marked_holdout: list[MarkedText]
     reserved: frozenset[str]
     """Fingerprints of every text that must stay out of training."""
 
@@ -57,9 +63,19 @@ def load_splits(data: Path, settings: DataSettings) -> Splits:
         else:
             slides += lines
 
-    reserved = _fingerprints(dev + holdout + slides_holdout)
-    train, slides = _without(texts, reserved), _without(slides, reserved)
-    return Splits(train, holdout, dev, slides, slides_holdout, reserved)
+    marked = [text for path in marked_files(data, settings.marked) for text in read_marked(path)]
+    marked_holdout = list(read_marked(HELD_OUT))
+    reserved = _fingerprints([*dev, *holdout, *slides_holdout, *marked_holdout])
+    return Splits(
+        train=_without(texts, reserved),
+        holdout=holdout,
+        dev=dev,
+        slides=_without(slides, reserved),
+        slides_holdout=slides_holdout,
+        marked=_without(marked, reserved),
+        marked_holdout=marked_holdout,
+        reserved=reserved,
+    )
 
 
 def _is_held_out(text: LabelledText, share: float) -> bool:
@@ -67,9 +83,9 @@ def _is_held_out(text: LabelledText, share: float) -> bool:
     return zlib.crc32(fingerprint(text.tokens).encode()) / 2**32 < share
 
 
-def _fingerprints(texts: Sequence[LabelledText]) -> frozenset[str]:
+def _fingerprints(texts: Sequence[LabelledText | MarkedText]) -> frozenset[str]:
     return frozenset(fingerprint(text.tokens) for text in texts)
 
 
-def _without(texts: Sequence[LabelledText], reserved: frozenset[str]) -> list[LabelledText]:
+def _without(texts: Sequence[_Text], reserved: frozenset[str]) -> list[_Text]:
     return [text for text in texts if text.tokens and fingerprint(text.tokens) not in reserved]

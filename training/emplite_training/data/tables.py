@@ -2,7 +2,7 @@
 
 import csv
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence, Set
 from pathlib import Path
 from typing import NamedTuple
 
@@ -26,6 +26,15 @@ class KindedLine(NamedTuple):
 def normal_kind(kind: str) -> str:
     """Kinds that differ only in letter case or spacing are the same."""
     return " ".join(kind.split()).lower()
+
+
+def repeats_by_kind(named: Mapping[str, float], kinds: Set[str]) -> dict[str, float]:
+    """A kind that is not named is seen as often as "*" says, or else once."""
+    repeats = {normal_kind(kind): times for kind, times in named.items()}
+    others = repeats.pop("*", 1)
+    if kinds and (unknown := sorted(repeats.keys() - kinds)):
+        log.warning("the data has no line of the kind %s", " or ".join(unknown))
+    return {kind: repeats.get(kind, others) for kind in kinds}
 
 
 def read_kinded_lines(path: Path, kinds: Sequence[str] = ()) -> list[KindedLine]:

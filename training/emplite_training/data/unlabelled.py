@@ -10,9 +10,11 @@ from emplite.model.windows import windows
 from emplite.text.tokens import tokenize
 from emplite_training.data import generators
 from emplite_training.data.corpus import fingerprint
+from emplite_training.data.model_labelled import read_model_labelled
 from emplite_training.data.splits import Splits
 from emplite_training.data.tables import normal_kind, read_kinded_lines
-from emplite_training.recipe import UnlabelledSource
+from emplite_training.files import matching_files
+from emplite_training.recipe import DataSettings, UnlabelledSource
 
 _ATTEMPTS_PER_LINE = 10
 
@@ -23,6 +25,8 @@ class Source(NamedTuple):
     kind: str
     texts: list[list[str]]
     repeats: int = 1
+    editor_share: float = 0
+    is_relabelled: bool = False
 
 
 def read_plain_lines(path: Path, kinds: Sequence[str] = ()) -> list[str]:
@@ -36,15 +40,21 @@ def token_windows(line: str) -> list[list[str]]:
     return [tokenized.tokens[start:stop] for start, stop in windows(tokenized) if tokenized.words]
 
 
-def gather_sources(entries: Sequence[UnlabelledSource], data: Path, splits: Splits) -> list[Source]:
-    return [Source(_kind(entry), gather(entry, data, splits), entry.repeats) for entry in entries]
+def gather_sources(settings: DataSettings, data: Path, splits: Splits) -> list[Source]:
+    labelled = matching_files(data, settings.model_labelled)
+    return [
+        Source(_kind(e), gather(e, data, splits, labelled), e.repeats, e.editor_share, e.relabel)
+        for e in settings.unlabelled
+    ]
 
 
-def gather(source: UnlabelledSource, data: Path, splits: Splits) -> list[list[str]]:
+def gather(
+    source: UnlabelledSource, data: Path, splits: Splits, labelled: Sequence[Path] = ()
+) -> list[list[str]]:
     """Distinct texts in a fixed order, so that a higher limit only adds to a lower one."""
     seen = set(splits.reserved)
     texts = []
-    for tokens in _candidates(source, data, splits):
+    for tokens in _candidates(source, data, splits, labelled):
         if (key := fingerprint(tokens)) not in seen:
             seen.add(key)
             texts.append(tokens)
@@ -57,8 +67,13 @@ def _kind(source: UnlabelledSource) -> str:
     return normal_kind(source.generator or "+".join(source.kinds) or Path(source.path or "").name)
 
 
-def _candidates(source: UnlabelledSource, data: Path, splits: Splits) -> Iterator[list[str]]:
+def _candidates(
+    source: UnlabelledSource, data: Path, splits: Splits, labelled: Sequence[Path]
+) -> Iterator[list[str]]:
     rng = random.Random(0)
+    if source.relabel:
+        rows = (row for path in labelled for row in read_model_labelled(path, source.kinds))
+        return (list(line.tokens) for _, line in rows if line.tokens)
     if source.path:
         lines = read_plain_lines(data / source.path, source.kinds)
         rng.shuffle(lines)

@@ -1,6 +1,6 @@
 """Choose the model's words, and read the pretrained vectors that they start from."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
@@ -40,10 +40,13 @@ def read_glove(path: Path) -> Vectors:
 
 
 def choose_vocabulary(
-    token_counts: Mapping[str, int], size: int | None, glove: Vectors
+    token_counts: Mapping[str, int], size: int | None, glove: Vectors, known: Sequence[str] = ()
 ) -> list[str]:
-    """The most frequent words; of equally frequent ones, those that GloVe ranks higher."""
-    counts: Counter[str] = Counter()
+    """The most frequent words; of equally frequent ones, those that GloVe ranks higher.
+
+    The `known` words of an earlier model count as often as Zipf's law says for their rank.
+    """
+    counts = defaultdict(float, {key: len(known) / rank for rank, key in enumerate(known, 1)})
     for token, count in token_counts.items():
         if len(key := token_key(token)) <= _LONGEST_WORD:
             counts[key] += count

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from emplite import Emphasizer
 from emplite.model.bundle import Manifest
@@ -19,13 +18,13 @@ from emplite_training.data.model_labelled import lines_by_kind
 from emplite_training.data.spelling import ordinary_text
 from emplite_training.data.splits import Splits, load_splits
 from emplite_training.evaluation import match
+from emplite_training.evaluation.calibration import Calibration, calibration
+from emplite_training.evaluation.marks import mark_scores
 from emplite_training.evaluation.phrases import phrase_scores
 from emplite_training.recipe import DataSettings
 from emplite_training.student.tagger import tag_accuracy
 
 Scorer = Callable[[LabelledText], Sequence[float]]
-
-_CALIBRATION_BINS = 10
 
 
 class EvaluationData(NamedTuple):
@@ -61,6 +60,10 @@ def evaluate(
     """Every figure of the model card."""
     scores = _match_scores(emphasizer, splits) | _checks(emphasizer, splits.dev)
     scores |= {f"rmse_{kind}": rmse(emphasizer, lines) for kind, lines in teacher_labels.items()}
+    scores |= {
+        f"marked_{name}": value
+        for name, value in mark_scores(splits.marked_holdout, emphasizer.emphasize).items()
+    }
     for split, texts in (("dev", splits.dev), ("holdout", splits.holdout)):
         for unit in ("phrase", "word"):
             if measured := phrase_scores(texts, partial(emphasizer.emphasize, unit=unit)):
@@ -105,10 +108,7 @@ def _match_scores(emphasizer: Emphasizer, splits: Splits) -> dict[str, float]:
 
 
 def _checks(emphasizer: Emphasizer, dev: Sequence[LabelledText]) -> dict[str, float]:
-    predicted = [item_probabilities(emphasizer, text.items) for text in dev]
-    predicted_means, observed_means, counts = calibration(dev, predicted)
-    gaps = abs(predicted_means - observed_means)
-    scores = {"dev_calibration_error": float(np.average(gaps, weights=counts))}
+    scores = {"dev_calibration_error": dev_calibration(emphasizer, dev).gap}
     same = [tokenize(ordinary_text(text.items)[0]).tokens == _plain_tokens(text) for text in dev]
     scores["dev_tokenizer_agreement"] = sum(same) / len(same)
     if (accuracy := tag_accuracy(emphasizer.bundle.tagger, dev)) is not None:
@@ -116,17 +116,9 @@ def _checks(emphasizer: Emphasizer, dev: Sequence[LabelledText]) -> dict[str, fl
     return scores
 
 
-def calibration(
-    texts: Sequence[LabelledText], predicted: Sequence[Sequence[float]]
-) -> tuple[NDArray[np.float64], NDArray[np.float64], NDArray[np.int64]]:
-    """For each tenth of the probability range: mean prediction, mean label and token count."""
-    scores = np.concatenate(predicted)
-    labels = np.concatenate([text.probabilities for text in texts])
-    bins = np.minimum(scores * _CALIBRATION_BINS, _CALIBRATION_BINS - 1).astype(int)
-    counts = np.bincount(bins)
-    used = counts > 0
-    mean_scores, mean_labels = (np.bincount(bins, v)[used] / counts[used] for v in (scores, labels))
-    return mean_scores, mean_labels, counts[used]
+def dev_calibration(emphasizer: Emphasizer, dev: Sequence[LabelledText]) -> Calibration:
+    predicted = np.concatenate([item_probabilities(emphasizer, text.items) for text in dev])
+    return calibration(predicted, np.concatenate([text.probabilities for text in dev]))
 
 
 def _plain_tokens(text: LabelledText) -> list[str]:

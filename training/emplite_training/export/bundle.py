@@ -35,13 +35,15 @@ def _provenance(pipeline: Pipeline) -> dict[str, object]:
     splits, files = pipeline.splits, recipe_files(pipeline.recipe, pipeline.data)
     kinds = Counter(pipeline.labelled_files.kind_counts)
     for source in pipeline.sources:
-        kinds[source.kind] += len(source.texts)
+        kinds[source.kind] += 0 if source.is_relabelled else len(source.texts)
     return {
         "recipe": pipeline.recipe.model_dump(),
         "data_sha256": {name: file_sha256(path) for name, path in files.items()},
         "texts": {
             "labelled": len(splits.train),
             "slide_lines": len(splits.slides),
+            "marked": len(splits.marked),
+            "editor_labelled": sum(len(s.texts) for s in pipeline.sources if s.editor_share),
             "model_labelled": kinds.total(),
             "model_written": sum(n for kind, n in kinds.items() if kind.startswith(WRITTEN_PREFIX)),
             "holdout": len(splits.holdout),

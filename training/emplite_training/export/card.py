@@ -6,10 +6,12 @@ import jinja2
 
 from emplite import Emphasizer
 from emplite.model.bundle import Manifest
+from emplite_training.evaluation.marks import scores_by_kind
 from emplite_training.evaluation.scores import evaluate, evaluation_data
 from emplite_training.export.folder import CARD_FILE, write_manifest
 from emplite_training.files import numbered_lines, replacing
-from emplite_training.recipe import Recipe, recipe_path, stored_recipe
+from emplite_training.recipe import Recipe
+from emplite_training.recipe_reading import recipe_path, stored_recipe
 
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("emplite_training.export", "."),
@@ -34,10 +36,12 @@ def describe_bundle(folder: Path, data: Path, notes: str) -> Manifest:
     emphasizer = Emphasizer(folder)
     manifest = emphasizer.bundle.manifest
     recipe = stored_recipe(manifest, folder)
-    manifest.scores |= evaluate(emphasizer, *evaluation_data(manifest, data))
+    splits, teacher_labels = evaluation_data(manifest, data)
+    manifest.scores |= evaluate(emphasizer, splits, teacher_labels)
     card = _TEMPLATES.get_template("card.md.jinja").render(
         name=manifest.name,
         scores=manifest.scores,
+        kinds=scores_by_kind(splits.marked_holdout, emphasizer.emphasize),
         texts=manifest.training["texts"],
         recipe=recipe,
         bundle=emphasizer.bundle,

@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from emplite.model.bundle import MODEL_FILE, load_bundle
 from emplite_training.errors import TrainingError
 from emplite_training.export.graph import ONNX_GATE_ORDER
-from emplite_training.recipe import stored_recipe
+from emplite_training.recipe_reading import stored_recipe
 from emplite_training.student.layers import BiLstm, CharacterEncoder
 from emplite_training.student.network import Network
 from emplite_training.student.objectives import Objective
@@ -68,7 +68,8 @@ def _fill_network(network: Network, tensors: Iterator[Tensor]) -> None:
 
 def _fill(module: nn.Module | None, tensors: Iterator[Tensor]) -> None:
     for parameter in module.parameters() if module else ():
-        parameter.copy_(next(tensors).view_as(parameter))
+        # Of more logits than the network has, the first is the probability's or the top class's.
+        parameter.copy_(next(tensors).reshape(-1, *parameter.shape[1:])[: len(parameter)])
 
 
 def _fill_lstm(lstm: nn.LSTM, tensors: Iterator[Tensor]) -> None:

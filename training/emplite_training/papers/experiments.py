@@ -17,7 +17,8 @@ from emplite_training.export.check import checked_model
 from emplite_training.files import replacing
 from emplite_training.papers import baselines
 from emplite_training.pipeline import Pipeline
-from emplite_training.recipe import RECIPES, Recipe, read_toml
+from emplite_training.recipe import Recipe
+from emplite_training.recipe_reading import RECIPES, read_toml
 from emplite_training.student.validation import predict
 
 log = logging.getLogger(__name__)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from statistics import stdev
 
 from emplite_training.papers.experiments import Record
-from emplite_training.recipe import RECIPES
+from emplite_training.recipe_reading import RECIPES
 
 _TABLE = re.compile(r"\{table:(\w+)\}")
 _COMPARISON = re.compile(r"\{(\w+): ([^{}]+?) \| ([^{}]+)\}")
@@ -44,9 +44,6 @@ def _table(records: Sequence[Record]) -> str:
             "Paper": f"{record['paper']:.3f}" if record["paper"] else "",
             "Here": f"{record['score']:.3f}"
             + (f" ± {_spread(record):.3f}" if len(record["runs"]) > 1 else ""),
-            "Seeds": str(len(record["runs"])),
-            "Match_1 to 4": " ".join(f"{match:.3f}" for match in record["match"]),
-            "Trained parameters": f"{record['parameters']:,}" if record["parameters"] else "",
             "ONNX kB": f"{record['size_bytes'] / 1000:.0f}" if record["size_bytes"] else "",
         }
         for record in records

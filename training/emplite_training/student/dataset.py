@@ -36,8 +36,6 @@ class Examples:
     lengths: NDArray[np.int64]
     repeats: NDArray[np.float32]
     """How often each text is seen in an epoch. A fraction is a chance of one more time."""
-    final_repeats: NDArray[np.float32] | None = None
-    """The same for the last epochs, if it differs."""
 
     @classmethod
     def encode(cls, texts: Sequence[Sequence[str]], featurizer: Featurizer, tagger: Tagger) -> Self:
@@ -63,7 +61,6 @@ class Examples:
             {name: np.concatenate([p.columns[name] for p in parts]) for name in parts[0].columns},
             np.concatenate([part.lengths for part in parts]),
             np.concatenate([part.repeats for part in parts]),
-            np.concatenate([part.epoch_repeats(final=True) for part in parts]),
         )
 
     @classmethod
@@ -83,10 +80,7 @@ class Examples:
             "joins": np.fromiter(chain(*(line.joins for line in lines)), np.float16),
         }
         times = np.full(len(self.lengths), repeats, np.float32)
-        return replace(self, columns=self.columns | labels, repeats=times, final_repeats=None)
-
-    def epoch_repeats(self, *, final: bool) -> NDArray[np.float32]:
-        return self.final_repeats if final and self.final_repeats is not None else self.repeats
+        return replace(self, columns=self.columns | labels, repeats=times)
 
     def in_order(self, batch_texts: int = 128) -> Iterator[Batch]:
         starts = self.lengths.cumsum() - self.lengths
@@ -95,12 +89,7 @@ class Examples:
             yield self.batch(BatchPlan(starts[chosen], self.lengths[chosen]))
 
     def plan_epoch(
-        self,
-        fit: FitSettings,
-        augment: AugmentSettings,
-        rng: np.random.Generator,
-        *,
-        final: bool = False,
+        self, fit: FitSettings, augment: AugmentSettings, rng: np.random.Generator
     ) -> list[BatchPlan]:
         """Shuffled batches, in which some texts have lost their punctuation."""
         count = len(self.lengths)
@@ -109,7 +98,7 @@ class Examples:
         stripped = rng.random(count) < augment.strip_punctuation
         starts = np.where(stripped, self.lengths.sum() + words.cumsum() - words, starts)
         lengths = np.where(stripped, words, self.lengths)
-        times = (self.epoch_repeats(final=final) + rng.random(count)).astype(np.int64)
+        times = (self.repeats + rng.random(count)).astype(np.int64)
         texts = np.repeat(np.arange(count), times * (lengths > 0))
         if fit.batch_tokens:
             groups = batches_by_length(lengths[texts], fit.batch_tokens, rng, exact=True)

@@ -1,6 +1,8 @@
 """Build a recipe's network, and train it unless the cache has its weights."""
 
-from collections.abc import Sequence
+import shutil
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 import torch
@@ -11,7 +13,7 @@ from emplite_training.recipe import Recipe
 from emplite_training.student.dataset import Examples
 from emplite_training.student.network import Network
 from emplite_training.student.objectives import Objective
-from emplite_training.student.trainer import Trainer
+from emplite_training.student.trainer import Trainer, kept_weights
 from emplite_training.student.validation import Validation
 from emplite_training.student.warm_start import StoredNetwork, warm_start
 
@@ -20,32 +22,40 @@ def fitted_network(
     recipe: Recipe,
     *,
     vocabulary: Sequence[str],
-    examples: Examples,
+    examples: Callable[[bool], Examples],
     validation: Validation,
     word_start: Tensor | None,
     earlier: StoredNetwork | None,
     cache: Cache,
 ) -> Network:
-    torch.manual_seed(recipe.fit.seed)
-    vectors = examples.columns.get("vectors")
+    """`examples` gives those of the final epochs or of the others. The two are cached apart."""
+    fit = recipe.fit
+    torch.manual_seed(fit.seed)
+    vectors = validation.encoded.columns.get("vectors")
     words = len(vocabulary) if vectors is None else vectors.shape[1]
     network = Network(recipe.network, Objective(recipe.objective).outputs, words, word_start)
     key = digest(
         recipe.model_dump(include={"network", "objective", "augment", "fit"}),
-        vocabulary,
-        [examples.lengths, examples.repeats, examples.final_repeats],
-        [*examples.columns.values(), word_start],
+        [vocabulary, word_start],
         [text.probabilities for text in validation.holdout],
         earlier and [earlier.vocabulary, *earlier.network.state_dict().values()],
     )
-    checkpoint = cache.folder / f"network-{key}.checkpoint"
 
-    def train(path: Path) -> None:
-        if earlier and not checkpoint.exists():
-            warm_start(network, vocabulary, earlier)
-        torch.save(Trainer(recipe, network, examples, validation, checkpoint).fit(), path)
+    def train(seen: Examples, last_epoch: int, before: Path | None, path: Path) -> None:
+        checkpoint = path.with_suffix(".checkpoint")
+        if not checkpoint.exists():
+            if before:
+                shutil.copy(before, checkpoint)
+            elif earlier:
+                warm_start(network, vocabulary, earlier)
+        Trainer(recipe, network, seen, validation, checkpoint).fit(last_epoch)
+        checkpoint.replace(path)
 
-    weights = cache.get(f"network-{key}.pt", train)
-    checkpoint.unlink(missing_ok=True)
-    network.load_state_dict(torch.load(weights, weights_only=True))
+    state = None
+    for last_epoch in sorted({max(0, fit.epochs - fit.final_epochs), fit.epochs} - {0}):
+        seen = examples(last_epoch == fit.epochs)
+        key = digest(key, seen.lengths, seen.repeats, *seen.columns.values())
+        state = cache.get(f"network-{key}.pt", partial(train, seen, last_epoch, state))
+    assert state
+    network.load_state_dict(kept_weights(state))
     return network.cpu().eval()

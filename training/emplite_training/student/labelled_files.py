@@ -16,9 +16,8 @@ from emplite_training.cache import Cache, digest, file_sha256
 from emplite_training.data.corpus import fingerprint
 from emplite_training.data.labels import LabelledLine
 from emplite_training.data.model_labelled import read_model_labelled
-from emplite_training.data.tables import normal_kind
+from emplite_training.data.tables import repeats_by_kind
 from emplite_training.errors import TrainingError
-from emplite_training.recipe import DataSettings
 from emplite_training.student.dataset import Examples
 from emplite_training.student.encoding import TextEncoder
 
@@ -52,7 +51,9 @@ class LabelledFiles:
         """The number of lines of each kind."""
         return Counter(kind for summary in self._summaries for kind in summary.kinds)
 
-    def examples(self, encoder: TextEncoder, settings: DataSettings) -> Iterator[Examples]:
+    def examples(
+        self, encoder: TextEncoder, kind_repeats: Mapping[str, float]
+    ) -> Iterator[Examples]:
         def write(source: Path, target: Path) -> None:
             log.info("encoding %s", source)
             lines, parts = self._lines(source), []
@@ -60,22 +61,11 @@ class LabelledFiles:
                 parts.append(encoder.labelled(chunk))
             Examples.concatenate(parts).save(target)
 
-        usual = self._repeats_by_kind(settings.kind_repeats)
-        final = self._repeats_by_kind(settings.final_kind_repeats or settings.kind_repeats)
+        by_kind = repeats_by_kind(kind_repeats, self.kind_counts.keys())
         paths = self._built(f"examples-{encoder.key}-{{}}.npz", write)
         for path, summary in zip(paths, self._summaries, strict=True):
-            yield replace(
-                Examples.load(path),
-                repeats=np.array([usual[kind] for kind in summary.kinds], np.float32),
-                final_repeats=np.array([final[kind] for kind in summary.kinds], np.float32),
-            )
-
-    def _repeats_by_kind(self, named: Mapping[str, float]) -> dict[str, float]:
-        repeats = {normal_kind(kind): times for kind, times in named.items()}
-        others, kinds = repeats.pop("*", 1), self.kind_counts
-        if unknown := sorted(repeats.keys() - kinds.keys()):
-            log.warning("data.model_labelled has no line of the kind %s", " or ".join(unknown))
-        return {kind: repeats.get(kind, others) for kind in kinds}
+            repeats = np.array([by_kind[kind] for kind in summary.kinds], np.float32)
+            yield replace(Examples.load(path), repeats=repeats)
 
     @cached_property
     def _summaries(self) -> list[_Summary]:

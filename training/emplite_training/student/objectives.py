@@ -1,5 +1,7 @@
 """What the network's outputs mean, and the loss that fits them to the labels."""
 
+from statistics import fmean
+
 import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, one_hot, softplus
@@ -32,9 +34,15 @@ class Objective:
     def __init__(self, settings: ObjectiveSettings) -> None:
         self.settings = settings
         self.is_ordinal = settings.labels in ("rank", "bins")
-        has_classes = self.is_ordinal or settings.ordinal_weight
-        self.heads: list[int] = list(settings.classes) if has_classes else []
-        self.outputs = sum(self.heads) + (0 if self.is_ordinal else 1)
+        self.heads: list[int] = list(settings.classes) if self.is_ordinal else []
+        self.outputs = sum(self.heads) or 1
+
+    @property
+    def score_range(self) -> tuple[float, float]:
+        """The lowest and highest score. An ordinal one is a mean of its classes' weights."""
+        ends = [(min(CLASS_WEIGHTS[size]), max(CLASS_WEIGHTS[size])) for size in self.heads]
+        lows, highs = zip(*ends or [(0, 1)], strict=True)
+        return fmean(lows), fmean(highs)
 
     def scores(self, logits: Tensor) -> Tensor:
         """One number from 0 to 1 for each token."""
@@ -55,9 +63,6 @@ class Objective:
         loss = binary_cross_entropy_with_logits(first[present], labels[present])
         if settings.ranking_weight:
             loss = loss + settings.ranking_weight * _ranking_loss(first, targets, present)
-        if settings.ordinal_weight:
-            ordinal = self._class_loss(logits[..., 1:], targets, present)
-            loss = loss + settings.ordinal_weight * ordinal
         return loss
 
     def _class_loss(self, logits: Tensor, targets: Tensor, present: Tensor) -> Tensor:

@@ -11,20 +11,22 @@ from pathlib import Path
 import orjson
 from tqdm import tqdm
 
-from emplite.model.bundle import TAGGER_FILE, load_bundle
+from emplite.model.bundle import load_bundle
 from emplite.model.features import TAG_IDS, token_key
-from emplite.model.tagger import PerceptronTagger, Tagger, pack_tagger
+from emplite.model.tagger import PerceptronTagger, Tagger, pack_tagger, unpack_tagger
 from emplite_training.cache import Cache, digest
 from emplite_training.data.corpus import LabelledText
 from emplite_training.data.splits import Splits
 from emplite_training.data.unlabelled import gather
 from emplite_training.errors import TrainingError
+from emplite_training.files import bundle_folder
 from emplite_training.recipe import TaggerSettings, UnlabelledSource
 
 log = logging.getLogger(__name__)
 
 Sentence = list[tuple[str, str]]
 
+_ITERATIONS = 4
 _WEIGHT_STEPS = 5
 _CORPUS_REPEATS = 2
 _STOCK_NAMES = {"(": "-LRB-", ")": "-RRB-"}
@@ -32,16 +34,21 @@ _STOCK_NAMES = {"(": "-LRB-", ")": "-RRB-"}
 
 def packed_tagger(settings: TaggerSettings, data: Path, splits: Splits, cache: Cache) -> bytes:
     if settings.bundle:
-        load_bundle(data / settings.bundle)  # checks the file
-        return (data / settings.bundle / TAGGER_FILE).read_bytes()
+        return stored_tagger(bundle_folder(data, settings.bundle))
     sentences = [tagged for text in splits.train if (tagged := corpus_tags(text))]
     if not sentences:
         raise TrainingError("the tagger needs labelled texts with a column of Penn Treebank tags")
     lines = []
     if settings.stock_tagger and settings.text:
         lines = gather(UnlabelledSource(path=settings.text, limit=settings.lines), data, splits)
-    name = f"tagger-{digest(settings.model_dump(), sentences, lines)}.json.xz"
+    name = f"tagger-{digest(settings.model_dump(), sentences, lines)}.bin"
     return cache.get(name, partial(_train, settings, data, sentences, lines)).read_bytes()
+
+
+def stored_tagger(folder: Path) -> bytes:
+    """A bundle's tagger, packed as the current format wants it."""
+    name = load_bundle(folder).manifest.tagger_file
+    return pack_tagger(unpack_tagger((folder / name).read_bytes()))
 
 
 def corpus_tags(text: LabelledText) -> Sentence:
@@ -75,7 +82,7 @@ def _train(
     random.shuffle(sentences)
     tagger = PerceptronTagger(load=False)
     tagger.tagdict = _fixed_tags(sentences, settings)
-    tagger.train(sentences, nr_iter=settings.iterations)
+    tagger.train(sentences, nr_iter=_ITERATIONS)
     pruned = {
         feature: {
             tag: round(weight * _WEIGHT_STEPS)

@@ -63,13 +63,13 @@ class Trainer:
         self._parts: list[Any] = [self._trained, self._averaged, *self._optimizers]
         self._progress, self._saved_at = _Progress(), time.monotonic()
 
-    def fit(self) -> dict[str, Tensor]:
-        """Train, from the checkpoint if there is one, and return the weights to keep."""
+    def fit(self, last_epoch: int) -> None:
+        """Train, from the checkpoint if there is one, and leave the result in the checkpoint."""
         if self._checkpoint.exists():
             self._resume()
         settings, progress = self._recipe.fit, self._progress
         patience = settings.patience or settings.epochs
-        while progress.epochs < min(settings.epochs, progress.best_epoch + patience):
+        while progress.epochs < min(last_epoch, progress.best_epoch + patience):
             self._train_epoch(progress.epochs + 1)
             progress.epochs, progress.steps = progress.epochs + 1, 0
             candidate = deepcopy(self._averaged).cpu()
@@ -78,13 +78,11 @@ class Trainer:
                 progress.best_epoch, progress.best_score = progress.epochs, score
                 progress.best_weights = candidate.state_dict()
             self._save()
-        return progress.best_weights
 
     def _train_epoch(self, epoch: int) -> None:
         settings, progress = self._recipe.fit, self._progress
         rng = np.random.default_rng([settings.seed, epoch])
-        final = epoch > settings.epochs - settings.final_epochs
-        plans = self._examples.plan_epoch(settings, self._recipe.augment, rng, final=final)
+        plans = self._examples.plan_epoch(settings, self._recipe.augment, rng)
         size = settings.batches_per_step
         steps = [plans[start : start + size] for start in range(0, len(plans), size)]
         seeds = rng.integers(2**63, size=len(steps))
@@ -133,8 +131,8 @@ class Trainer:
         return loss * (present.sum() / settings.batch_tokens) if settings.batch_tokens else loss
 
     def _report(self, candidate: Network, title: str) -> float:
-        score, errors = self._validation.score(candidate), self._validation.errors(candidate)
-        details = "".join(f", RMSE on {kind} {error:.4f}" for kind, error in errors.items())
+        score, others = self._validation.score(candidate), self._validation.other_scores(candidate)
+        details = "".join(f", {name} {value:.4f}" for name, value in others.items())
         log.info("%s: held-out score %.4f%s", title, score, details)
         return score
 
@@ -149,6 +147,11 @@ class Trainer:
         self._progress = _Progress(**progress)
         for part, state in zip(self._parts, states, strict=True):
             part.load_state_dict(state)
+
+
+def kept_weights(checkpoint: Path) -> dict[str, Tensor]:
+    """Those of the best epoch, or with `fit.decay` of the last."""
+    return _Progress(**torch.load(checkpoint, "cpu", weights_only=True)[0]).best_weights
 
 
 def rate_scale(settings: FitSettings, epochs_done: float, steps_per_epoch: int) -> float:

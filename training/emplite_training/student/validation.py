@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import torch
 
-from emplite_training.data.corpus import LabelledText
 from emplite_training.data.labels import LabelledLine
-from emplite_training.evaluation import match
+from emplite_training.data.splits import Splits
+from emplite_training.evaluation import marks, match
 from emplite_training.student.dataset import Examples
 from emplite_training.student.encoding import TextEncoder
 from emplite_training.student.network import Network
@@ -30,22 +30,28 @@ class Validation:
         self,
         objective: Objective,
         encoder: TextEncoder,
-        holdout: Sequence[LabelledText],
+        splits: Splits,
         teacher_labels: Mapping[str, Sequence[LabelledLine]],
     ) -> None:
         """`teacher_labels` holds held-out lines by their kind, and may be empty."""
-        self._objective, self.holdout = objective, holdout
-        self.encoded = encoder.encode([text.tokens for text in holdout])
+        self._objective, self.holdout = objective, splits.holdout
+        self.encoded = encoder.encode([text.tokens for text in self.holdout])
+        self._marked = splits.marked_holdout if splits.marked else []
+        self._encoded_marked = self._marked and encoder.encode([t.tokens for t in self._marked])
         self._by_kind = {kind: encoder.labelled(lines) for kind, lines in teacher_labels.items()}
 
     def score(self, network: Network) -> float:
         """The task's score against people's labels."""
         return match.token_score(self.holdout, predict(network, self._objective, self.encoded))
 
-    def errors(self, network: Network) -> dict[str, float]:
-        """For each kind, the root mean square error against the teachers: a steadier guide."""
-        errors = {}
+    def other_scores(self, network: Network) -> dict[str, float]:
+        """Steadier guides than the score: the error against the teachers, and the editor's bold."""
+        scores = {}
         for kind, examples in self._by_kind.items():
             predicted = np.concatenate(predict(network, self._objective, examples))
-            errors[kind] = float(np.mean((predicted - examples.columns["targets"]) ** 2) ** 0.5)
-        return errors
+            errors = predicted - examples.columns["targets"]
+            scores[f"RMSE on {kind}"] = float(np.mean(errors**2) ** 0.5)
+        if self._encoded_marked:
+            rows = predict(network, self._objective, self._encoded_marked)
+            scores["top word bold"] = marks.top_token_is_bold(self._marked, rows)
+        return scores

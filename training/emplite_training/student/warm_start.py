@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import torch
 
-from emplite.model.features import FIRST_WORD_ID
+from emplite.model.features import FIRST_WORD_ID, UNKNOWN
 from emplite_training.errors import TrainingError
 from emplite_training.recipe import Recipe
 from emplite_training.student.layers import WordEmbedding
@@ -49,6 +49,9 @@ def warm_start(network: Network, vocabulary: Sequence[str], stored: StoredNetwor
     pairs = [(special, special) for special in range(FIRST_WORD_ID)]
     pairs += [(new, ids[word]) for new, word in enumerate(vocabulary, FIRST_WORD_ID) if word in ids]
     new_ids, earlier_ids = torch.tensor(pairs).T
+    # With no projection to guess from, a new word starts as the unknown word that it was.
+    if not network.words.projection:
+        network.words.table.weight.data[:] = earlier.words.table.weight[UNKNOWN]
     _set_vectors(network.words, new_ids, earlier.words(earlier_ids).detach())
 
 

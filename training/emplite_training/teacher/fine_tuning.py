@@ -1,4 +1,4 @@
-"""Fine-tune a pretrained encoder on people's labels."""
+"""Fine-tune a pretrained encoder on people's labels and the editor's marks."""
 
 import re
 from collections import defaultdict
@@ -14,20 +14,25 @@ from torch.nn.utils.rnn import pad_sequence
 
 from emplite_training.batching import batches_by_length
 from emplite_training.cache import Cache, digest
-from emplite_training.data.corpus import LabelledText
+from emplite_training.data.labels import LabelledLine
 from emplite_training.data.splits import Splits
 from emplite_training.device import DEVICE, has_bfloat16, mixed_precision
 from emplite_training.evaluation import match
+from emplite_training.evaluation.marks import top_token_is_bold
 from emplite_training.recipe import ObjectiveSettings, TeacherSettings
 from emplite_training.student.objectives import Objective, join_loss
-from emplite_training.teacher.model import Teacher
+from emplite_training.teacher.encoder import Tokens
+from emplite_training.teacher.model import EDITOR, READERS, Teacher
 from emplite_training.teacher.tuning import Tuning
 
 _HEAD_RATE = 1e-3
 
+_Lesson = tuple[int, LabelledLine]
+"""A head, and a line for it to learn."""
+
 
 def teacher_key(settings: TeacherSettings, splits: Splits) -> str:
-    groups = (splits.train, splits.slides)
+    groups = (splits.train, splits.slides, splits.marked)
     labels = [[tuple(text.line) for text in group] for group in groups]
     return digest(settings.model_dump(), labels)
 
@@ -45,35 +50,41 @@ def load_teacher(settings: TeacherSettings, splits: Splits, cache: Cache) -> Tea
     teacher = Teacher(settings)
     mean = {name: sum(run[name] for run in runs) / len(runs) for name in runs[0]}
     teacher.load_state_dict(mean, strict=False)
-    if settings.low_precision and has_bfloat16():
+    if has_bfloat16():
         teacher.encoder.bfloat16()
     return teacher.eval()
 
 
-def _score(teacher: Teacher, texts: Sequence[LabelledText]) -> float:
-    emphasis = teacher.predict([text.tokens for text in texts]).emphasis
-    rows = torch.split(emphasis, [len(text.tokens) for text in texts])
-    return match.token_score(texts, [row.tolist() for row in rows])
+def _scores(teacher: Teacher, texts: Sequence[Tokens], head: int) -> list[list[float]]:
+    rows = torch.split(teacher.predict(texts).emphasis[:, head], list(map(len, texts)))
+    return [row.tolist() for row in rows]
 
 
 def _fine_tune(settings: TeacherSettings, splits: Splits, path: Path) -> None:
     teacher = Teacher(settings)
     objective = Objective(ObjectiveSettings(ranking_weight=settings.ranking_weight))
 
-    def loss(batch: list[LabelledText]) -> Tensor:
-        targets = _padded([text.line.emphasis for text in batch])
+    def loss(batch: list[_Lesson]) -> Tensor:
+        heads, lines = zip(*batch, strict=True)
+        targets = _padded([line.emphasis for line in lines])
         present = targets >= 0
-        with mixed_precision(settings.low_precision):
-            logits, join_logits = teacher([text.tokens for text in batch])
+        with mixed_precision():
+            outputs = teacher([line.tokens for line in lines])
+        logits, join_logits = (output[range(len(batch)), :, heads] for output in outputs)
         value = objective.loss(logits[..., None], targets, present)
-        if join_logits is not None:
-            joins = _padded([text.line.joins for text in batch])
+        if settings.join_weight:
+            joins = _padded([line.joins for line in lines])
             value = value + settings.join_weight * join_loss(join_logits, joins, targets, present)
         return value
 
     def progress() -> str:
-        with mixed_precision(settings.low_precision):
-            return f"held-out score {_score(teacher, splits.holdout):.4f}"
+        with mixed_precision():
+            scores = _scores(teacher, [text.tokens for text in splits.holdout], READERS)
+            report = f"held-out score {match.token_score(splits.holdout, scores):.4f}"
+            if splits.marked:
+                scores = _scores(teacher, [text.tokens for text in splits.marked_holdout], EDITOR)
+                report += f", top word bold {top_token_is_bold(splits.marked_holdout, scores):.3f}"
+        return report
 
     groups, epochs = _parameter_groups(teacher), _plan_epochs(teacher, splits)
     Tuning("teacher", teacher, groups, epochs, loss, progress, settings.seeds[0]).run(path)
@@ -84,16 +95,19 @@ def _padded(rows: Sequence[Sequence[float]]) -> Tensor:
     return pad_sequence(tensors, batch_first=True, padding_value=-1).to(DEVICE)
 
 
-def _plan_epochs(teacher: Teacher, splits: Splits) -> list[list[list[LabelledText]]]:
-    """Every epoch has all the short texts; the more numerous slide lines are seen once in all."""
+def _plan_epochs(teacher: Teacher, splits: Splits) -> list[list[list[_Lesson]]]:
+    """Every epoch has all the short and marked texts; the slide lines are seen once in all."""
     settings = teacher.settings
     rng = np.random.default_rng(settings.seeds[0])
+    slides = rng.permutation(len(splits.slides) if settings.slides else 0)
     epochs = []
-    for share in np.array_split(rng.permutation(len(splits.slides)), settings.epochs):
+    for share in np.array_split(slides, settings.epochs):
         texts = splits.train + [splits.slides[index] for index in share]
-        lengths = [teacher.encoder.length(text.tokens) for text in texts]
+        lessons = [(READERS, text.line) for text in texts]
+        lessons += [(EDITOR, text.line) for text in splits.marked]
+        lengths = [teacher.encoder.length(line.tokens) for _, line in lessons]
         batches = batches_by_length(lengths, settings.batch_tokens, rng)
-        epochs.append([[texts[index] for index in batch] for batch in batches])
+        epochs.append([[lessons[index] for index in batch] for batch in batches])
     return epochs
 
 

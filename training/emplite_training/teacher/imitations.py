@@ -13,13 +13,14 @@ from emplite_training.teacher.writer import Writer
 
 # About six words. A language model can recite a famous quotation, and get a word or two wrong.
 _COPIED_LETTERS = 25
+_SHORT_REPEATS = 2  # they are few beside the other sources
 
 
 def written_sources(
     recipe: Recipe, splits: Splits, gathered: Sequence[Source], cache: Cache
 ) -> list[Source]:
     """`gathered` holds a source for each entry of `data.unlabelled`."""
-    short = Source("short", [text.tokens for text in splits.train] * recipe.writer.labelled_repeats)
+    short = Source("short", [text.tokens for text in splits.train] * _SHORT_REPEATS)
     counts = [recipe.data.imitations, *(entry.imitations for entry in recipe.data.unlabelled)]
     wanted = [(s, n) for s, n in zip([short, *gathered], counts, strict=True) if n and s.texts]
     styles = [[ordinary_text(tokens)[0] for tokens in source.texts] for source, _ in wanted]
@@ -28,6 +29,7 @@ def written_sources(
         Source(
             WRITTEN_PREFIX + source.kind,
             original_texts(writer.write(style, count), splits.reserved),
+            editor_share=source.editor_share,
         )
         for style, (source, count) in enumerate(wanted)
     ]

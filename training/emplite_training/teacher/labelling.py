@@ -17,12 +17,14 @@ from emplite_training.cache import Cache, digest
 from emplite_training.data.labels import UNKNOWN_JOIN, LabelledLine
 from emplite_training.data.splits import Splits
 from emplite_training.device import DEVICE
+from emplite_training.evaluation.marks import top_token_is_bold
 from emplite_training.evaluation.match import token_score
 from emplite_training.recipe import TeacherSettings
 from emplite_training.teacher.encoder import Tokens
 from emplite_training.teacher.fine_tuning import load_teacher, teacher_key
-from emplite_training.teacher.model import Teacher
+from emplite_training.teacher.model import EDITOR, HEADS, READERS, Teacher
 
+_LABEL_COLUMNS = 2 * len(HEADS)  # emphasis, then joins
 _STATE_SIZE = 64
 _SHARD_TEXTS = 2000
 _PROJECTION_TEXTS = 600
@@ -41,11 +43,13 @@ class Labeller:
         self._settings, self._splits, self._cache = settings, splits, cache
         self._key = digest([teacher_key(teacher, splits) for teacher in settings])
 
-    def label(self, texts: Sequence[Tokens]) -> Iterator[LabelledLine]:
-        return (line for shard in self.shards(texts) for line in shard.lines)
+    def label(self, texts: Sequence[Tokens], editor_share: float = 0) -> Iterator[LabelledLine]:
+        return (line for shard in self.shards(texts, editor_share) for line in shard.lines)
 
-    def shards(self, texts: Sequence[Tokens], *, with_states: bool = False) -> Iterator[Shard]:
-        """The texts' labels, in order and a few thousand texts at a time."""
+    def shards(
+        self, texts: Sequence[Tokens], editor_share: float = 0, *, with_states: bool = False
+    ) -> Iterator[Shard]:
+        """The texts' labels, blended from the two heads, in order and some thousands at a time."""
         groups = [texts[at : at + _SHARD_TEXTS] for at in range(0, len(texts), _SHARD_TEXTS)]
         jobs = [
             (
@@ -59,13 +63,15 @@ class Labeller:
                 self._cache.get(*job, wait=False)
         for group, job in zip(groups, jobs, strict=True):
             table = np.load(self._cache.get(*job))
-            emphasis, joins = table[:, :2].T.tolist()
+            by_head = table[:, :_LABEL_COLUMNS].reshape(-1, 2, len(HEADS)).T
+            blend = (1 - editor_share) * by_head[READERS] + editor_share * by_head[EDITOR]
+            emphasis, joins = blend.tolist()
             bounds = pairwise(accumulate(map(len, group), initial=0))
             lines = [
                 LabelledLine(tokens, emphasis[start:stop], [*joins[start : stop - 1], UNKNOWN_JOIN])
                 for tokens, (start, stop) in zip(group, bounds, strict=True)
             ]
-            yield Shard(lines, table[:, 2:] if with_states else None)
+            yield Shard(lines, table[:, _LABEL_COLUMNS:] if with_states else None)
 
     def scores(self) -> dict[str, float]:
         """The teachers' score on each evaluation split."""
@@ -76,6 +82,10 @@ class Labeller:
             if texts:
                 rows = [line.emphasis for line in self.label([text.tokens for text in texts])]
                 scores[f"teacher_{name}"] = round(token_score(texts, rows), 4)
+        if splits.marked:
+            lines = self.label([text.tokens for text in splits.marked_holdout], editor_share=1)
+            bold = top_token_is_bold(splits.marked_holdout, [line.emphasis for line in lines])
+            scores["teacher_marked_top_word"] = round(bold, 4)
         return scores
 
     @cached_property

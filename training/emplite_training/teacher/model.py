@@ -1,4 +1,4 @@
-"""A teacher: a pretrained encoder with an output for emphasis, and perhaps one for joins."""
+"""A teacher: a pretrained encoder with a head for the readers' marks, and one for the editor's."""
 
 from collections.abc import Sequence
 from operator import itemgetter
@@ -13,6 +13,8 @@ from emplite_training.recipe import TeacherSettings
 from emplite_training.student.layers import JoinHead
 from emplite_training.teacher.encoder import Encoder, Tokens
 
+READERS, EDITOR = HEADS = range(2)
+
 _JOIN_SIZE = 128
 
 
@@ -20,7 +22,9 @@ class Prediction(NamedTuple):
     """Each has a row for each token, with the texts end to end."""
 
     emphasis: Tensor
+    """A column for each head."""
     joins: Tensor
+    """The same."""
     states: Tensor
 
 
@@ -31,24 +35,26 @@ class Teacher(nn.Module):
         self.encoder = Encoder(settings.encoder)
         # Runs start from the same heads, or the mean of their weights would be meaningless.
         torch.manual_seed(0)
-        self.head = nn.Linear(self.encoder.width, 1)
-        nn.init.constant_(self.head.bias, -1.0)
-        self.join_head = JoinHead(self.encoder.width, _JOIN_SIZE) if settings.join_weight else None
+        self.heads = nn.Linear(self.encoder.width, len(HEADS))
+        nn.init.constant_(self.heads.bias, -1.0)
+        self.join_heads = nn.ModuleList(
+            JoinHead(self.encoder.width, _JOIN_SIZE) for _ in HEADS if settings.join_weight
+        )
         self.to(DEVICE)
 
-    def forward(self, texts: Sequence[Tokens]) -> tuple[Tensor, Tensor | None]:
-        """The logits of emphasis and of joins, with a row for each text."""
+    def forward(self, texts: Sequence[Tokens]) -> tuple[Tensor, Tensor]:
+        """The logits of emphasis and of joins, by text, token and head."""
         return self._logits(self.encoder(texts)[0])
 
     @torch.inference_mode()
     def predict(self, texts: Sequence[Tokens]) -> Prediction:
         _, last, upper = zip(*sorted(self.encoder.encode(texts), key=itemgetter(0)), strict=True)
         logits, join_logits = self._logits(torch.cat(last)[None])
-        if join_logits is None:
-            join_logits = torch.full_like(logits, UNKNOWN_JOIN)
         return Prediction(logits[0].sigmoid(), join_logits[0].sigmoid(), torch.cat(upper))
 
-    def _logits(self, states: Tensor) -> tuple[Tensor, Tensor | None]:
+    def _logits(self, states: Tensor) -> tuple[Tensor, Tensor]:
         with torch.autocast(DEVICE.type, enabled=False):
-            states = states.float()
-            return self.head(states).squeeze(-1), self.join_head(states) if self.join_head else None
+            logits = self.heads(states.float())
+            if not self.join_heads:
+                return logits, torch.full_like(logits, UNKNOWN_JOIN)
+            return logits, torch.stack([head(states.float()) for head in self.join_heads], -1)
