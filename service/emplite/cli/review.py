@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote_plus, unquote_plus
 
-from emplite.cli.files import Source, failing_to
+from emplite.cli.files import Source, failing_to, type_of
 from emplite.documents import DOCUMENT_TYPES, DocumentOptions, MarkedDocument
 from emplite.documents.changes import Approved, misfit
 from emplite.documents.encoding import read_text
@@ -23,6 +23,8 @@ from emplite.text.decoding import decode
 HEADER = ("number", "file", "place", "text", "context", "probability", "reason", "key", "options")
 _NEEDED = ("file", "text", "key", "options")
 _CHOOSE_THE_MARKS = {*SelectionOptions.model_fields, "every_cue", "skip"}
+_SHAPE_CUES = {"always", "keep_together"}
+_VALUE = re.compile(r"(?=.*\d)(?!.*[^\W\d]{5}).*")  # such as 3,1 or 1-Mar
 _KEY = re.compile(r"at(\d{1,12}):(\S*[^\s+]\S*)")
 
 
@@ -36,7 +38,10 @@ class Listed:
 
 def list_rows(name: str, marked: MarkedDocument, options: DocumentOptions) -> Iterator[list[str]]:
     """`key` holds a mark's position and words in a form that no spreadsheet changes."""
-    saved = json.dumps(options.model_dump(exclude_defaults=True, exclude=_CHOOSE_THE_MARKS))
+    left_out = _CHOOSE_THE_MARKS - (_SHAPE_CUES if options.writes_new_captions else set())
+    left_out |= {"type"} if type_of(Path(name)) == options.type else set()
+    values = options.model_dump(exclude_defaults=True, exclude=left_out)
+    saved = json.dumps(values) if values else ""
     for c in marked.changes:
         key = f"at{c.position}:{quote_plus(c.text)}"
         cells = str(c.number), name, c.place, c.text, c.context, str(c.probability), c.reason
@@ -107,11 +112,11 @@ def _cells(path: Path) -> Iterator[tuple[int, list[str]]]:
     columns = [header.columns([name])[0] for name in _NEEDED]
     for number, row in rows_below(source, header):
         if any(cell.value.strip() for cell in row):
-            yield number, [row[index].value if index < len(row) else "" for index in columns]
+            yield number, [row[index].value.strip() if index < len(row) else "" for index in columns]
 
 
 def _is_saved_as(words: str, cell: str) -> bool:
     """A spreadsheet rewrites what looks like a number, a date or TRUE, and may lose accents."""
-    if words.lower() in ("true", "false") or all(re.search(r"\d", text) for text in (words, cell)):
+    if words.lower() in ("true", "false") or (re.search(r"\d", words) and _VALUE.fullmatch(cell)):
         return True
     return re.findall("[a-z]", words.lower()) == re.findall("[a-z]", cell.lower())

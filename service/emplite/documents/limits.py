@@ -74,6 +74,7 @@ def peak_memory(type: DocumentType, content: bytes, *, list_changes: bool = Fals
     if DOCUMENT_TYPES[type].is_package:
         size = _xml_size(content)
         needed = 2 * len(content) + min(16 * _MIB + 50 * size, 72 * _MIB)
+        size //= 4  # most of it is tags
     else:
         # A small file can be all structure. In a large one the fixed limits cap that, and copies of
         # its text count for more: one emoji makes Python keep four bytes for every character.

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import shlex
 from pathlib import Path
 
 import pytest
@@ -82,7 +83,7 @@ def test_a_list_that_a_spreadsheet_saved_again_applies_exactly(encoding, delimit
         ("a.pptx", samples.deck(2), "--color #fc0"),
         ("a.html", samples.html(4), "--top-m 2 --always map"),
         ("a.srt", samples.subtitles(1)[0], "--every-cue"),
-        ("a.json", samples.transcript(1), "--cue-words 3 --keep-together the"),
+        ("a.json", samples.transcript(1), "--cue-words 1 --keep-together 'we are proud'"),
         ("a.csv", samples.csv(4), "--column Headline --format slack"),
         ("a.txt", "Our café opens on Monday.".encode("cp1252"), "--encoding cp1252 --markers < >"),
     ],
@@ -90,8 +91,8 @@ def test_a_list_that_a_spreadsheet_saved_again_applies_exactly(encoding, delimit
 )
 def test_a_whole_list_gives_what_its_options_would_have_given(name, content, flags):
     Path(name).write_bytes(content)
-    assert listed(name, *flags.split())
-    assert main(["mark", name, *flags.split(), "-o", "direct"]) == 0
+    assert listed(name, *shlex.split(flags))
+    assert main(["mark", name, *shlex.split(flags), "-o", "direct"]) == 0
     assert main(["mark", name, "--apply", "marks.csv", "-o", "applied"]) == 0
     assert Path("applied").read_bytes() == Path("direct").read_bytes() != content
 
