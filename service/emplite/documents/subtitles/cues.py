@@ -118,6 +118,7 @@ class SpeechFinder:
 
     def _hide(self, block: Sequence[Cue]) -> Sequence[Cue]:
         lines = [(cue, line) for cue in block for line in cue.lines]
+        # A bracket can close in a later cue. One that never does hides the rest of its own.
         masked = iter(_SOUND.sub(_blank, "\n".join(line.shown for _, line in lines)).split("\n"))
         masks: list[str] = []
         for cue in block:
@@ -128,6 +129,7 @@ class SpeechFinder:
         self._lines += len(lines)
         masks = [self._mask_names(line, mask) for (_, line), mask in zip(lines, masks, strict=True)]
         self._lower_case_lines += sum(mask != mask.upper() for mask in masks)
+        # In a file that is not all capitals, a line of them is a sound, unless it is shouted.
         before = ""
         for (cue, line), mask in zip(lines, masks, strict=True):
             runs_on = line is not cue.lines[0] and before[-1:].islower()
@@ -158,10 +160,8 @@ class SpeechFinder:
         words = text.split()
         if self._names[text] > 1 or self._named_lines > max(2, self._lines / 4):
             return True
-        is_capitalised = all(not word.islower() or word in NAME_PARTICLES for word in words)
-        return is_capitalised or (
-            len(words) <= 2 and FUNCTION_WORDS.isdisjoint(text.lower().split())
-        )
+        is_short = len(words) <= 2 and FUNCTION_WORDS.isdisjoint(text.lower().split())
+        return is_short or all(not word.islower() or word in NAME_PARTICLES for word in words)
 
     def _hide_translations(self, block: Sequence[Cue]) -> None:
         """A line says little of its language, but a translation keeps to one side of its cues."""

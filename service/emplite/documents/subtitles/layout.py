@@ -163,16 +163,15 @@ class _Stretch:
             else:
                 cuts[index] = _CUT_BEFORE.get(tag, 2.5) + _CUT_AFTER.get(tag_before, 0)
                 cuts[index] += 2.5 * (tag_before == "PRP" and tag.startswith(("VB", "MD")))
+            joins[index] += last.is_estimate and not word.is_estimate  # the author's own cut
             cuts[index] -= min(1, max(0, pause) / _PAUSE_SECONDS)
             joins[index] += _ACROSS_PAUSE + pause if pause >= _PAUSE_SECONDS else 0
         terms = Options(unit="word", always=options.always, keep_together=options.keep_together)
         for kind in (Options(unit="phrase"), terms):
             for phrase in find_phrases(scored, kind):
                 for index in range(owners[phrase.first] + 1, owners[phrase.stop - 1] + 1):
-                    is_name = not any(
-                        word.text[0].islower() for word in words[index - 1 : index + 1]
-                    )
-                    is_tied = is_name or tags.get(index - 1) == "CD"
+                    initials = words[index - 1].text[0] + words[index].text[0]
+                    is_tied = initials == initials.upper() or tags.get(index - 1) == "CD"
                     cost = _CUT_NAME_OR_FIGURE if is_tied else _CUT_PHRASE
                     cuts[index] += _CUT_TERM if kind is terms else cost
 

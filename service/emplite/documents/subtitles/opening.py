@@ -22,9 +22,7 @@ from emplite.results import Notice
 _FORMATS: dict[str, type[Subtitles]] = {"srt": SubRip, "vtt": WebVtt, "ass": Ass}
 _HEAVY_LOOK_COLOR = "#FFD166"
 _STYLING = re.compile(r"<(?:font|u>|c\.|v[ .])|\{\\|\b(?:align|line|position|region):|\[Events\]")
-_ESTIMATED = Notice(
-    "estimated_times", "The file lacks exact times for words, so some are estimates."
-)
+_ESTIMATED = Notice("estimated_times", "Words with no exact time in the file were given estimates.")
 _DROPPED = Notice("styles_dropped", "Of the file's styling, only bold and italics were kept.")
 
 

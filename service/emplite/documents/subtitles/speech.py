@@ -65,7 +65,10 @@ class Subtitles(TextDocument):
         return math.nan, math.nan
 
     def spoken_cues(self) -> Iterator[Cue | None]:
-        yield from SpeechFinder(self._scorer).read(self.cues())
+        for cue in SpeechFinder(self._scorer).read(self.cues()):
+            if cue and any(line.is_foreign for line in cue.lines):
+                self.warn("not_english", "Lines that do not seem to be English are not marked.")
+            yield cue
         if self._first_fault and not self._timed:
             raise malformed(self._first_fault)
         if self._first_fault:
@@ -89,8 +92,6 @@ class Subtitles(TextDocument):
             bold = {style.bold for style in cue.text.letter_styles()}
             on_bold = bold == {True} and self._can_mark_bold(cue)
             for line in cue.lines:
-                if line.is_foreign:
-                    self.warn("not_english", "Lines that do not seem to be English are not marked.")
                 text = cue.text.text[line.start : line.start + len(line.shown)]
                 turn = line.turn or cue.speaker
                 if turn == "-" or (turn and turn != speaker):
