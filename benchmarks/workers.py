@@ -22,7 +22,7 @@ FILES = 8
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--texts", type=Path, required=True, help="the pool, as .tsv.gz")
-    parser.add_argument("--rows", type=int, default=12_000)
+    parser.add_argument("--rows", type=int, default=20_000)
     parser.add_argument("--rounds", type=int, default=3)
     arguments = parser.parse_args()
     with gzip.open(arguments.texts, "rt", encoding="utf-8") as pool:
@@ -37,7 +37,7 @@ def main() -> None:
         seconds: dict[int, list[float]] = {1: [], 2: []}
         clients = {
             count: stack.enter_context(
-                Client(n_workers=count, threads_per_worker=1, dashboard_address=None)
+                Client(n_workers=count, threads_per_worker=1, dashboard_address="127.0.0.1:0")
             )
             for count in seconds
         }

@@ -46,7 +46,7 @@ def main() -> None:
     if files.exists(path):
         parser.error(f"{arguments.target} exists; name a new folder")
     # Python runs one thread at a time, so it is processes that add speed.
-    local = {"threads_per_worker": 1, "dashboard_address": None}
+    local = {"threads_per_worker": 1, "dashboard_address": "127.0.0.1:0"}
     with Client(arguments.scheduler) if arguments.scheduler else Client(**local):
         mark_column(
             arguments.source, arguments.target, arguments.column, Emphasizer(arguments.model)

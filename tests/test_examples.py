@@ -51,7 +51,7 @@ def test_dask_gives_the_marks_of_the_library(emphasizer, tmp_path, by_address):
     command = [sys.executable, EXAMPLES / "parquet_column.py", source, target, "title"]
     with ExitStack() as stack:
         if by_address:
-            cluster = LocalCluster(n_workers=2, dashboard_address=None)
+            cluster = LocalCluster(n_workers=2, dashboard_address="127.0.0.1:0")
             command += ["--scheduler", stack.enter_context(cluster).scheduler_address]
         run(*command)
         if by_address:

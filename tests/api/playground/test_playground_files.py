@@ -2,60 +2,34 @@
 
 import json
 
+import pytest
 from playwright.sync_api import expect
+from tests.api.playground.actions import (
+    MARKING,
+    SUBTITLES,
+    choose,
+    download,
+    drop,
+    expect_no_download,
+    press_mark,
+)
 
 from emplite.documents import DOCUMENT_TYPES
 
-MARKING = "**/emphasize/document?*"
-SUBTITLES = "1\r\n00:00:01,000 --> 00:00:03,000\r\nWelcome to the best café in town.\r\n"
-
-
-def choose(page, name, content):
-    with page.expect_file_chooser() as chooser:
-        page.get_by_role("button", name="Choose a file").click()
-    buffer = content.encode() if isinstance(content, str) else content
-    chooser.value.set_files({"name": name, "mimeType": "", "buffer": buffer})
-
-
-def drop(page, *names):
-    make_files = """([names, content]) => {
-        const transfer = new DataTransfer();
-        for (const name of names) transfer.items.add(new File([content], name));
-        return transfer;
-    }"""
-    dragged = {"dataTransfer": page.evaluate_handle(make_files, [names, SUBTITLES])}
-    page.dispatch_event("#poster", "dragenter", dragged)
-    expect(page.locator("body")).to_have_class("dragging")
-    page.dispatch_event("#poster", "drop", dragged)
-    expect(page.locator("body")).not_to_have_class("dragging")
-
-
-def download(page):
-    with page.expect_download() as started:
-        page.get_by_role("link", name="Download").click()
-    return started.value.suggested_filename, started.value.path().read_bytes()
-
-
-def press_mark(page):
-    page.get_by_role("button", name="Mark").click()
-
-
-def expect_no_download(page, message):
-    expect(page.locator("#file-message")).to_contain_text(message)
-    expect(page.locator("#download")).to_be_hidden()
+pytestmark = pytest.mark.full
 
 
 def test_a_dropped_file_comes_back_as_the_service_marks_it(page, client):
     drop(page, "My talk.v2.SRT")
     expected = client.post("/emphasize/document?type=srt", content=SUBTITLES).content
     assert b"<b>" in expected
+    expect(page.locator("#marks li")).to_have_count(expected.count(b"<b>"))
     assert download(page) == ("My talk.v2.bold.SRT", expected)
-    expect(page.locator("#file-message")).to_contain_text(f"with {expected.count(b'<b>')} mark")
 
 
 def test_a_file_that_gains_no_mark_shows_the_services_warning(page):
     choose(page, "notes.md", "Fresh **bread** every morning\n")
-    expect(page.locator("#file-message")).to_contain_text("0 marks added. Nothing was marked")
+    expect(page.locator("#file-message")).to_contain_text("Nothing was marked")
 
 
 def test_the_page_knows_every_extension_of_every_type(page):
@@ -74,52 +48,87 @@ def test_a_new_selection_withdraws_the_download_and_applies_to_the_next(page):
     page.fill("#never", "welcome\nbest\ncafé")
     expect_no_download(page, "Press Mark")
     press_mark(page)
-    assert "Welcome <b>to the</b> best café" in download(page)[1].decode()
     expect(page.locator("#download")).to_be_focused()
+    assert "Welcome <b>to the</b> best café" in download(page)[1].decode()
 
 
-def test_a_csv_file_asks_for_its_column(page):
-    choose(page, "ads.csv", '"Id";Headline\n1;Sale\n')
-    expect_no_download(page, "Name the column")
+def test_a_threshold_that_no_word_reaches_is_named(page):
+    page.fill("#threshold", "1")
+    choose(page, "notes.md", "Fresh bread every morning\n")
+    expect(page.locator("#file-message")).to_contain_text("threshold of 100%")
+
+
+def test_a_csv_file_offers_its_real_headers(page):
+    rows = 'Spring report\n\nId,"Cost, in EUR",Headline\n1,5,Sale\n2,6,Sale\n'
+    choose(page, "ads.csv", rows)
+    expect_no_download(page, "Choose the column")
     expect(page.get_by_label("Column")).to_be_focused()
-    expect(page.locator("#columns option").last).to_have_attribute("value", "Headline")
-    page.keyboard.type("Headlin\n")
-    expect_no_download(page, "Not marked")
-    page.keyboard.type("e\n")
-    assert download(page) == ("ads.bold.csv", b'"Id";Headline\n1;**Sale**\n')
-
-
-def test_a_header_in_another_encoding_is_not_suggested_garbled(page):
-    choose(page, "ads.csv", "Id,Café,,Headline\n".encode("cp1252"))
-    expect(page.locator("#columns option")).to_have_count(2)
-
-
-def test_a_transcript_becomes_the_chosen_captions(page):
-    words = enumerate(["We", "won", "the", "final."])
-    timed = [{"word": f" {word}", "start": at, "end": at + 1} for at, word in words]
-    choose(page, "talk.json", json.dumps({"words": timed}))
-    assert download(page)[0] == "talk.bold.srt"
-    page.get_by_label("Captions as").select_option("vtt")
+    headers = ["Choose…", "Id", "Cost, in EUR", "Headline"]
+    expect(page.locator("#column option")).to_have_text(headers)
+    page.get_by_label("Column").select_option("Headline")
     press_mark(page)
-    name, captions = download(page)
-    assert (name, captions[:6]) == ("talk.bold.vtt", b"WEBVTT")
+    assert download(page) == ("ads.bold.csv", rows.replace("Sale", "**Sale**").encode())
 
 
-def test_an_unknown_extension_asks_for_the_type(page):
-    choose(page, "talk.txt", SUBTITLES)
-    expect_no_download(page, "what kind of file")
-    page.get_by_label("Read as").select_option("srt")
-    press_mark(page)
-    assert download(page)[0] == "talk.bold.txt"
-
-
-def test_a_file_in_an_older_encoding_keeps_it(page):
-    saved = SUBTITLES.encode("cp1252")
-    choose(page, "talk.srt", saved)
-    expect_no_download(page, "encoding")
+def test_the_headers_follow_the_encoding(page):
+    choose(page, "ads.csv", "Id,Café\n1,Sale\n".encode("cp1252"))
+    expect_no_download(page, "Encoding list")
     page.get_by_label("Encoding").select_option("windows-1252")
     press_mark(page)
-    assert download(page)[1].replace(b"<b>", b"").replace(b"</b>", b"") == saved
+    expect(page.locator("#column option").last).to_have_text("Café")
+
+
+@pytest.mark.parametrize(("name", "media_type"), [("beach.jpg", "image/jpeg"), ("beach", "")])
+def test_a_photo_is_refused_with_the_types_that_can_be_marked(page, name, media_type):
+    choose(page, name, b"\xff\xd8\xff\xe0", media_type)
+    expect_no_download(page, "cannot be marked")
+    expect(page.locator("#file-message")).to_contain_text("PowerPoint, Word, Markdown")
+    expect(page.get_by_label("Read as")).to_be_visible(visible=not media_type)
+
+
+@pytest.mark.parametrize(("name", "advice"), [("a.sub", "Read as"), ("a.vtt", "SRT under Read as")])
+def test_a_file_under_another_name_can_be_given_its_type(page, name, advice):
+    choose(page, name, SUBTITLES)
+    expect_no_download(page, advice)
+    page.get_by_label("Read as").select_option("srt")
+    press_mark(page)
+    assert download(page)[0] == name.replace(".", ".bold.")
+
+
+TRANSCRIPT = json.dumps({"words": [{"word": "Café", "start": 0, "end": 1}]}, ensure_ascii=False)
+
+
+@pytest.mark.parametrize(("name", "content"), [("a.srt", SUBTITLES), ("a.json", TRANSCRIPT)])
+def test_an_encoding_error_offers_the_list(page, name, content):
+    choose(page, name, content.encode("cp1252"))
+    expect_no_download(page, "Encoding list")
+    expect(page.get_by_label("Encoding")).to_be_focused()
+    page.get_by_label("Encoding").select_option("windows-1252")
+    press_mark(page)
+    assert "afé".encode("cp1252" if name == "a.srt" else "utf-8") in download(page)[1]
+
+
+@pytest.mark.parametrize(
+    ("status", "detail", "shown"),
+    [
+        (408, "the body took over 10 s to arrive", "the upload was too slow"),
+        (422, "a part is over the limit of 6,291,456 bytes (max_xml_bytes)", "limit of 6.3 MB."),
+        (500, "internal error", "the service failed (HTTP 500)"),
+    ],
+)
+def test_a_refusal_is_put_in_the_terms_of_the_page(page, status, detail, shown):
+    page.route(MARKING, lambda route: route.fulfill(status=status, json={"detail": detail}))
+    choose(page, "talk.srt", SUBTITLES)
+    expect_no_download(page, shown)
+
+
+@pytest.mark.parametrize(("content", "shown"), [(SUBTITLES, "Untick"), ("%PDF-1.7", "a PDF")])
+def test_on_a_phone_the_outcome_is_in_view(page, content, shown):
+    page.set_viewport_size({"width": 320, "height": 560})
+    choose(page, "talk.srt", content)
+    expect(page.locator("#file-message")).to_contain_text(shown)
+    expect(page.locator("#outcome")).to_be_in_viewport(ratio=1)
+    assert page.evaluate("document.documentElement.scrollWidth") <= 320
 
 
 def test_a_bad_file_names_its_fault_and_leaves_no_earlier_download(page):
@@ -136,7 +145,7 @@ def test_a_file_over_the_limit_is_not_uploaded(page, client, tmp_path):
         file.truncate(client.get("/info").json()["limits"]["max_document_text_bytes"] + 1)
     page.route(MARKING, lambda route: uploads.append(route))
     page.set_input_files("#file", path)
-    expect_no_download(page, "the limit is")
+    expect_no_download(page, "over the limit of 6.3 MB")
     assert uploads == []
 
 

@@ -6,6 +6,8 @@ import pytest
 from benchmarks.processes import emplite
 from playwright.sync_api import expect
 
+pytestmark = pytest.mark.full
+
 SCORING = "**/emphasize?*"
 
 

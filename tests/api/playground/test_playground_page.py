@@ -1,12 +1,19 @@
 """Typing, the preview, copying, and the page as a whole."""
 
 import json
+import sys
 
 import pytest
-from benchmarks.processes import Server, emplite, free_port
+from benchmarks.processes import ROOT, Server, emplite, free_port
 from playwright.sync_api import expect
+from tests.api.playground.actions import SUBTITLES, choose, download
 from tests.support import run, tool
 
+from emplite.model.bundle import default_folder, read_manifest
+
+pytestmark = pytest.mark.full
+
+STORED_BUNDLE = ROOT / "tests/service/model/stored_bundles/format-2"
 AGENDA = "\n".join(f"{line}. Review the budget for the new office" for line in range(1, 11))
 # A word that the browser has broken covers more than one line.
 LINES_OF_FIRST_WORD = """() => {
@@ -20,6 +27,7 @@ def test_typing_updates_the_preview_and_the_heat_map(page, write, emphasizer):
     text = "🔥🔥 Huge sale on shoes"
     write(text)
     result = emphasizer.emphasize(text)
+    assert result.spans
     expect(page.locator("#heat-map .word")).to_have_text([word.text for word in result.words])
     expect(page.locator("#poster strong")).to_have_text([span.text for span in result.spans])
     expect(page.locator("#about")).to_contain_text(result.model)
@@ -114,6 +122,32 @@ def test_a_button_restores_the_text_from_before_several_examples(page, write):
     expect(page.locator("#poster")).to_contain_text("My own words")
 
 
+def test_restoring_a_text_keeps_the_one_that_it_replaces(page, write):
+    write("First words")
+    page.get_by_role("button", name="Quote").click()
+    write("Second words")
+    for expected in ("First words", "Second words"):
+        page.get_by_role("button", name="Restore my text").click()
+        expect(page.locator("#text")).to_have_value(expected)
+
+
+def test_a_reload_keeps_the_texts_and_the_options(page, write):
+    write("First words")
+    page.get_by_role("button", name="Quote").click()
+    write("Second words")
+    page.get_by_label("Words", exact=True).check()
+    page.get_by_label("Names").check()
+    page.fill("#density", "0.5")
+    page.fill("#top-m", "2")
+    page.select_option("#format", "curl")
+    expect(page.locator("#output")).to_contain_text('"top_m":2,"prefer":["names"]')
+    command = page.text_content("#output")
+    page.reload()
+    expect(page.locator("#output")).to_have_text(command)
+    page.get_by_role("button", name="Restore my text").click()
+    expect(page.locator("#poster")).to_have_text("First words")
+
+
 @pytest.mark.parametrize(
     "format", ["markdown", "html", "ssml", "ssml_document", "whatsapp", "slack"]
 )
@@ -147,7 +181,43 @@ def test_the_key_field_appears_when_a_key_is_set(page):
         page.get_by_label("API key").fill("wrong")
         expect(page.locator("#message")).to_contain_text("key is wrong")
         page.get_by_label("API key").fill("s3cret")
+        page.reload()
         expect(page.locator("#copy")).to_be_enabled()
+        page.select_option("#format", "curl")
+        expect(page.locator("#output")).to_contain_text("$EMPLITE_API_KEY")
+        expect(page.get_by_text("set the variable EMPLITE_API_KEY")).to_be_visible()
+
+
+def test_one_of_several_models_can_be_chosen(page):
+    expect(page.locator("#about")).not_to_be_empty()
+    expect(page.get_by_label("Model", exact=True)).to_be_hidden()
+    name, models = read_manifest(STORED_BUNDLE).name, map(str, (default_folder(), STORED_BUNDLE))
+    with emplite("--drain-seconds", "0", *(f"--model={model}" for model in models)) as several:
+        page.goto(several.url)
+        page.get_by_label("Model", exact=True).select_option(name)
+        expect(page.locator("#about")).to_contain_text(f"{name} ·")
+        page.reload()
+        expect(page.locator("#about")).to_contain_text(f"{name} ·")
+        with page.expect_request(f"**/emphasize/document?*model={name}*"):
+            choose(page, "talk.srt", SUBTITLES)
+
+
+MOUNTED = """
+import sys, fastapi, uvicorn
+from emplite.api import create_app
+shop = fastapi.FastAPI()
+shop.mount("/tools/emphasis", create_app())
+uvicorn.run(shop, host="127.0.0.1", port=int(sys.argv[1]))
+"""
+
+
+def test_it_works_when_mounted_in_another_app(blank_page):
+    port = free_port()
+    with Server([sys.executable, "-c", MOUNTED, str(port)], port, "/tools/emphasis/") as shop:
+        blank_page.goto(f"{shop.url}/tools/emphasis")
+        expect(blank_page.locator("#poster strong").first).to_be_visible()
+        choose(blank_page, "talk.srt", SUBTITLES)
+        assert b"<b>" in download(blank_page)[1]
 
 
 @pytest.fixture

@@ -3,6 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+pytestmark = pytest.mark.full
+
 TEXT = "Get cheap train tickets to San Diego with Amtrak from $19 this weekend"
 
 
@@ -62,12 +64,49 @@ def test_a_number_and_a_density_replace_each_other(page):
     expect(page.locator("#copy")).to_be_enabled()
 
 
-def test_rules_that_are_folded_away_are_still_counted(page):
+def test_rules_that_are_folded_away_are_still_counted(page, write):
+    write("Fly this spring only")
     page.get_by_text("Your own rules").click()
     page.fill("#always", "spring\nonly")
     page.fill("#never", "fly")
     page.get_by_text("Your own rules").click()
     expect(page.get_by_text("3 in use")).to_be_visible()
+
+
+@pytest.mark.parametrize(
+    ("entry", "matches"),
+    [
+        *[(entry, True) for entry in ("CAFE", "ann", "red ripe", "ripe, plums", "$5", "ice-cream")],
+        *[(entry, False) for entry in ("pears", "red, plums", "plum", "plums get", "🎉", "(")],
+    ],
+)
+def test_a_rule_that_matches_nothing_gets_a_note(page, write, emphasizer, entry, matches):
+    text = "Ann’s café has red, ripe plums. Get ice-cream for $5"
+    page.get_by_text("Your own rules").click()
+    page.fill("#never", entry)
+    write(text)
+    expect(page.locator("#rule-count")).to_have_text("1 in use" if matches else "0 of 1 in use")
+    assert (f"“{entry}” matched nothing" in page.text_content("#rule-note")) != matches
+    if entry.isascii() and entry != "(":  # the page and the service agree
+        spans = emphasizer.emphasize(text, always=[entry]).spans
+        assert any(span.reason == "always" for span in spans) == matches
+
+
+def test_each_span_says_why_it_was_picked(page, write):
+    page.get_by_text("Your own rules").click()
+    page.fill("#always", "plums")
+    page.fill("#threshold", "1")
+    write("We have plums")
+    expect(page.locator("#reasons li")).to_have_text(["In your Always list: plums"])
+    page.fill("#always", "")
+    page.fill("#threshold", "0")
+    expect(page.locator("#reasons")).to_contain_text("Chosen by the model")
+
+
+def test_warnings_name_the_controls_of_the_page(page, write):
+    page.fill("#top-m", "9")
+    write("Big sale")
+    expect(page.locator("#message")).to_contain_text("How many")
 
 
 def test_each_level_is_drawn_larger_than_the_last(page, write):

@@ -18,6 +18,7 @@ function curlCommand(request) {
 
 export function showOutput({ formatted, request }) {
   output.textContent = formatted ?? curlCommand(request);
+  byId("key-hint").hidden = formatted !== undefined || !needsKey();
 }
 
 export function allowCopying(allowed) {

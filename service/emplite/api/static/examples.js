@@ -1,4 +1,5 @@
 // The sample text, and the buttons that put in other examples.
+import { recall, remember } from "./memory.js";
 import { byId, element } from "./page.js";
 
 const EXAMPLES = {
@@ -10,13 +11,21 @@ const EXAMPLES = {
 };
 const [text, restore] = ["text", "restore"].map(byId);
 
-let ownText = "";
+let drafts = []; // the user's own texts that were replaced, the latest last
+
+const ownText = () => (text.value && !Object.values(EXAMPLES).includes(text.value) ? [text.value] : []);
+
+function keepDrafts(texts) {
+  drafts = texts.filter((draft) => draft !== text.value);
+  remember("drafts", drafts);
+  restore.hidden = !drafts.length;
+}
 
 /** The sample is selected, so that typing replaces it. Text that is already there stays. */
 export function offerSample() {
-  if (text.value) return;
-  text.value = EXAMPLES.Advert;
-  text.select();
+  text.value ||= EXAMPLES.Advert;
+  if (text.value === EXAMPLES.Advert) text.select();
+  keepDrafts(recall("drafts") ?? []);
 }
 
 function replaceText(replacement) {
@@ -29,16 +38,16 @@ function replaceText(replacement) {
 for (const [name, example] of Object.entries(EXAMPLES)) {
   const button = element("button", { type: "button" }, name);
   button.addEventListener("click", () => {
-    if (text.value && !Object.values(EXAMPLES).includes(text.value)) ownText = text.value;
+    drafts.push(...ownText());
     replaceText(example);
-    restore.hidden = !ownText;
     button.focus();
   });
-  byId("examples").append(button);
+  restore.before(button);
 }
 
-// A phone has no key for undoing.
-restore.addEventListener("click", () => replaceText(ownText));
-text.addEventListener("input", () => {
-  if (text.value === ownText) restore.hidden = true;
+// A phone has no key for undoing. The text that this replaces can be restored in its turn.
+restore.addEventListener("click", () => {
+  drafts.unshift(...ownText());
+  replaceText(drafts.at(-1));
 });
+text.addEventListener("input", () => keepDrafts(drafts));

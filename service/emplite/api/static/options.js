@@ -1,7 +1,8 @@
 // The controls of the selection, read as the options of the API.
+import { recall, remember } from "./memory.js";
 import { byId, percent } from "./page.js";
 
-const [topM, density, threshold] = ["top-m", "density", "threshold"].map(byId);
+const [topM, density, threshold, model] = ["top-m", "density", "threshold", "model"].map(byId);
 
 const unlessEmpty = (list) => (list.length ? list : undefined);
 
@@ -14,6 +15,7 @@ function lines(id) {
 export function readOptions() {
   const preferred = byId("prefer").querySelectorAll(":checked");
   return {
+    model: model.selectedIndex > 0 ? model.value : undefined,
     unit: byId("by-phrase").checked ? "phrase" : "word",
     top_m: topM.valueAsNumber || undefined,
     density: density.valueAsNumber || undefined,
@@ -36,10 +38,15 @@ export function labelOptions() {
   label(topM, options.top_m ?? unset);
   label(density, options.density ? percent(options.density) : unset);
   label(threshold, options.threshold ? percent(options.threshold) : "none");
-  // The rules apply while they are folded away too.
-  const rules = [options.always, options.never, options.keep_together].flatMap((list) => list ?? []);
-  byId("rule-count").textContent = rules.length ? `${rules.length} in use` : "";
 }
+
+export function offerModels(models) {
+  const chosen = model.value || recall("model");
+  model.replaceChildren(...models.map(({ name }) => new Option(name, name, false, name === chosen)));
+  byId("model-field").hidden = models.length < 2;
+}
+
+model.addEventListener("input", () => remember("model", model.value));
 
 // A number and a density are two ways to say how much, and the service takes one of them.
 topM.addEventListener("input", () => (density.value = 0));

@@ -1,5 +1,7 @@
 // Calls to the service. Every address is relative, so that the page works under a path prefix.
+import "./memory.js";
 import { byId } from "./page.js";
+import { reword } from "./wording.js";
 
 const TEXT_TIMEOUT_SECONDS = 10;
 const FILE_TIMEOUT_SECONDS = 300;
@@ -8,6 +10,8 @@ const FOREIGN_ANSWER = "the answer is not EmpLite's"; // such as a proxy's sign-
 
 /** A failure that may pass by itself, so that the same request is worth sending again. */
 export class Unavailable extends Error {}
+
+byId("key-field").hidden = !byId("key").value;
 
 export const needsKey = () => !byId("key-field").hidden;
 
@@ -20,22 +24,25 @@ function authorization() {
 async function refusal(status, body) {
   if (status === 401) {
     byId("key-field").hidden = false;
-    return new Error(byId("key").value ? "that API key is wrong" : "this service needs its API key");
+    return new Error(byId("key").value ? "that API key is wrong" : "this service needs its API key, under your text");
   }
   // A proxy's own errors are not JSON.
   const { detail } = await body.text().then(JSON.parse).catch(() => ({}));
   const passing = PASSING_STATUSES.includes(status);
-  const cause = passing ? "the service is unavailable" : "the request was refused";
-  return new (passing ? Unavailable : Error)(detail?.replaceAll("`", "") ?? `${cause} (HTTP ${status})`);
+  const failed = status >= 500 && !passing;
+  const cause = passing ? "the service is unavailable" : failed ? "the service failed" : "the request was refused";
+  const message = typeof detail === "string" && !failed ? reword(detail) : `${cause} (HTTP ${status})`;
+  return new (passing ? Unavailable : Error)(message);
 }
 
 /** The answer's headers, and its body as a Blob. */
-async function call(address, request, seconds = TEXT_TIMEOUT_SECONDS) {
+async function call(address, { type, ...request }, seconds = TEXT_TIMEOUT_SECONDS) {
+  const post = type && { method: "POST", headers: { "Content-Type": type, ...authorization() } };
   const timeout = AbortSignal.timeout(seconds * 1000);
   const signal = request.signal ? AbortSignal.any([request.signal, timeout]) : timeout;
   let response, body;
   try {
-    response = await fetch(address, { ...request, signal });
+    response = await fetch(address, { ...request, ...post, signal });
     body = await response.blob();
   } catch {
     const cause = timeout.aborted ? `gave no answer in ${seconds} seconds` : "cannot be reached";
@@ -45,34 +52,30 @@ async function call(address, request, seconds = TEXT_TIMEOUT_SECONDS) {
   return { headers: response.headers, body };
 }
 
-async function callForJson(address, request = {}) {
-  const { body } = await call(address, request);
+async function jsonOf(answer) {
+  const { body } = await answer;
   if (!body.type.startsWith("application/json")) throw new Unavailable(FOREIGN_ANSWER);
   return JSON.parse(await body.text());
 }
 
-export const fetchInfo = () => callForJson("info");
+export const fetchInfo = (signal) => jsonOf(call("info", { signal }));
+export const emphasize = (fields) =>
+  jsonOf(call("emphasize?offsets=utf16", { type: "application/json", body: JSON.stringify(fields) }));
 
-export async function emphasize(fields) {
-  return callForJson("emphasize?offsets=utf16", {
-    method: "POST",
-    headers: { "Content-Type": "application/json", ...authorization() },
-    body: JSON.stringify(fields),
-  });
-}
-
-export async function markDocument(bytes, options, signal) {
+function sendDocument(bytes, options, signal) {
   const query = new URLSearchParams();
   for (const [name, value] of Object.entries(options)) {
     for (const item of [value ?? []].flat()) query.append(name, item);
   }
-  const headers = { "Content-Type": "application/octet-stream", ...authorization() };
-  const request = { method: "POST", headers, body: bytes, signal };
-  const answer = await call(`emphasize/document?${query}`, request, FILE_TIMEOUT_SECONDS);
-  if (!answer.headers.has("EmpLite-Marks")) throw new Unavailable(FOREIGN_ANSWER);
-  return {
-    marked: answer.body,
-    marks: Number(answer.headers.get("EmpLite-Marks")),
-    warnings: JSON.parse(answer.headers.get("EmpLite-Warnings")) ?? [],
-  };
+  const request = { type: "application/octet-stream", body: bytes, signal };
+  return call(`emphasize/document?${query}`, request, FILE_TIMEOUT_SECONDS);
+}
+
+/** The list of a file's marks, or of its columns, as `options.result` says. */
+export const describeDocument = (...request) => jsonOf(sendDocument(...request));
+
+export async function markDocument(...request) {
+  const { headers, body } = await sendDocument(...request);
+  if (!headers.has("EmpLite-Marks")) throw new Unavailable(FOREIGN_ANSWER);
+  return body;
 }
