@@ -1,4 +1,4 @@
-"""Well-behaved clients for the drills."""
+"""Well-behaved clients for the load tests."""
 
 import http.client
 import json
@@ -15,7 +15,7 @@ from emplite import Emphasizer
 from emplite.api.settings import Limits
 
 Verdict = tuple[bool, str]
-"""Whether a drill's promise held, and what happened."""
+"""Whether a promise held, and what happened."""
 
 LIMITS = Limits()
 JSON = {"Content-Type": "application/json"}
@@ -41,11 +41,11 @@ def distinct_texts() -> Iterator[str]:
 
 def long_texts(count: int, length: int) -> list[str]:
     source = distinct_texts()
-    return [". ".join(next(source) for _ in range(length // 30))[:length] for _ in range(count)]
+    return [". ".join(next(source) for _ in range(length // 30 + 1))[:length] for _ in range(count)]
 
 
-def largest_batch(count: int = LIMITS.max_batch_texts) -> bytes:
-    return encoded(texts=long_texts(count, LIMITS.max_batch_chars // count))
+def batch(count: int = LIMITS.max_batch_texts, chars: int = LIMITS.max_batch_chars) -> bytes:
+    return encoded(texts=long_texts(count, chars // count))
 
 
 def connect(port: int) -> closing[http.client.HTTPConnection]:
@@ -83,7 +83,7 @@ def probe(port: int, seconds: float) -> tuple[list[tuple[int, float]], list[tupl
 
 @contextmanager
 def load(server: Server, connections: int, path: str, body: bytes) -> Iterator[Counter[int]]:
-    """Clients that post without a pause. The counter is filled when the block ends."""
+    """Clients that post without a pause, even after a 429. The counter is filled at the end."""
     stop, deadline = Event(), time.monotonic() + _MAX_LOAD_SECONDS
 
     def client() -> Counter[int]:

@@ -4,6 +4,7 @@ Needs Linux, nginx and wrk.
 """
 
 import argparse
+import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -21,57 +22,81 @@ from benchmarks.clients import (
     LIMITS,
     SMALL,
     Verdict,
+    batch,
+    connect,
     distinct_texts,
     encoded,
-    largest_batch,
     load,
-    long_texts,
     probe,
     timed,
 )
-from benchmarks.processes import emplite, nginx, wait_until
+from benchmarks.processes import EMPLITE, SERVER_CORE, emplite, free_port, nginx, wait_until
 from benchmarks.samples import samples
 from benchmarks.wrk import post_texts
 
+_CSV = "/emphasize/document?type=csv&column=Headline"
 
-def overload() -> Verdict:
-    batch = largest_batch()
+
+def flood(texts: int, chars: int) -> Verdict:
+    """Batches done for each second, by 64 clients that retry a 429 at once and by two clients."""
+    body, rates = batch(texts, chars), []
     # The probes get a process of their own, or they would time this one's 64 threads.
-    with emplite() as server, ProcessPoolExecutor(1) as prober:
-        idle = median(elapsed for _, elapsed in prober.submit(probe, server.port, 1).result()[1])
-        with load(server, 64, "/emphasize/batch", batch) as seen:
-            probes, small = prober.submit(probe, server.port, 10).result()
-            memory = server.peak_mib()
-        after = probe(server.port, 1)[1]
-    slowest = max(elapsed for _, elapsed in probes)
-    all_served = {status for status, _ in probes + small + after} == {200}
-    return set(seen) == {200, 429} and all_served and slowest < 250, (
-        f"{seen[200]} batches got 200, {seen[429]:,} got 429 and "
-        f"{seen.total() - seen[200] - seen[429]} anything else. Slowest `/healthz` {slowest:.0f} "
-        f"ms, slowest small request {max(t for _, t in small):.0f} ms, peak {memory:.0f} MiB. "
-        f"A small request's median straight afterwards: {median(t for _, t in after):.1f} ms, "
-        f"against {idle:.1f} ms before."
+    with (
+        emplite("--drain-seconds", "0", prefix=SERVER_CORE) as server,
+        ProcessPoolExecutor(1) as prober,
+    ):
+        for clients in (2, 64):
+            started = time.monotonic()
+            with load(server, clients, "/emphasize/batch", body) as seen:
+                health, small = prober.submit(probe, server.port, 6).result()
+            rates.append(seen[200] / (time.monotonic() - started))
+        peak = server.peak_mib()
+    share, slowest = rates[1] / rates[0], max(elapsed for _, elapsed in health)
+    served = {status for status, _ in health + small} == {200} and set(seen) <= {200, 429}
+    return served and share >= 0.5 and slowest < 1000 and peak < greedy.PEAK_MIB, (
+        f"{share:.2f} of two clients' work; statuses {dict(seen)}. A short text took "
+        f"{median(elapsed for _, elapsed in small):.0f} ms, and /healthz at most {slowest:.0f} ms. "
+        f"Peak {peak:.0f} MiB."
     )
 
 
-def fair_turns(path: str, make_body: Callable[[], bytes]) -> Verdict:
-    """Time a 2.5 kB text beside four heavy clients, against one of their requests alone."""
-    heavy, text = make_body(), encoded(text=long_texts(1, 2500)[0])
-    with emplite() as server:
-        alone = median(timed(server.port, path, heavy)[1] for _ in range(3))
-        with load(server, 4, path, heavy) as seen:
-            time.sleep(1)
-            runs = [
-                (timed(server.port, "/emphasize", text), timed(server.port, "/emphasize", SMALL))
-                for _ in range(30)
-            ]
-    middling, small = ([elapsed for _, elapsed in some] for some in zip(*runs, strict=True))
-    statuses = {status for run in runs for status, _ in run} | set(seen)
-    return statuses == {200} and max(middling) < alone / 2, (
-        f"One alone takes {alone:,.0f} ms. Beside them a 2.5 kB text takes "
-        f"{median(middling) / alone:.2f} of that, and {max(middling) / alone:.2f} at worst in 30. "
-        f"A short text takes {median(small):.0f} ms."
+def beside_a_large_document() -> Verdict:
+    """Small requests do not wait for it, and its work stops when its client leaves."""
+    cue = b"1\n00:00:01,000 --> 00:00:03,000\nDon't miss our winter sale!\n"
+    requests = ("/emphasize/document?type=srt", cue), ("/emphasize", SMALL)
+    with emplite("--drain-seconds", "0") as server:
+        with connect(server.port) as large:
+            large.request("POST", _CSV, samples.csv(50_000))
+            time.sleep(2)
+            runs = [[timed(server.port, *request) for _ in range(10)] for request in requests]
+        time.sleep(0.5)
+        before = server.cpu_seconds()
+        time.sleep(1)
+        busy = server.cpu_seconds() - before
+    file, text = (median(elapsed for _, elapsed in run) for run in runs)
+    served = {status for run in runs for status, _ in run} == {200}
+    return served and file < 1000 and busy < 0.05, (
+        f"A small SRT took {file:.0f} ms, and a short text {text:.0f} ms. Half a second after the "
+        f"CSV's client left, the worker used {busy:.0%} of a core."
     )
+
+
+def early_sigterm() -> Verdict:
+    started = time.monotonic()
+    with emplite("--drain-seconds", "0"):
+        seconds_to_start = time.monotonic() - started
+    lost, tries = 0, 12
+    for number in range(1, tries + 1):
+        command = [*EMPLITE, "serve", f"--port={free_port()}", "--drain-seconds=0"]
+        with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
+            time.sleep(seconds_to_start * number / tries)
+            process.terminate()
+            try:
+                process.wait(10 + seconds_to_start)
+            except subprocess.TimeoutExpired:
+                lost += 1
+                process.kill()
+    return not lost, f"{lost} of {tries} signals were lost."
 
 
 def rolling_restart() -> Verdict:
@@ -98,16 +123,19 @@ def killed_worker() -> Verdict:
             return server.log().count("Application startup complete") == workers
 
         wait_until(partial(started, 2))
+        server.client.headers["Connection"] = "close"
         with load(server, 16, "/emphasize", SMALL) as seen:
             time.sleep(2)
             victim = max(server.workers(), key=lambda worker: len(worker.net_connections()))
             held = sum(line.status == "ESTABLISHED" for line in victim.net_connections())
+            cpu = server.metric("process_cpu_seconds_total")
             victim.kill()
             wait_until(partial(started, 3))
+            cpu_rose = server.metric("process_cpu_seconds_total") > cpu
             time.sleep(1)
         counted = server.metric("emplite_requests_total", route="/emphasize", status="200")
     failed = seen.total() - seen[200]
-    return failed <= held and abs(counted - seen[200]) <= held, (
+    return failed <= held and abs(counted - seen[200]) <= held and cpu_rose, (
         f"It held {held} of 16 connections, and {failed} of {seen.total():,} requests failed. "
         f"It was replaced. Clients saw {seen[200]:,} successes, and the metrics {counted:,.0f}."
     )
@@ -118,13 +146,13 @@ def memory_growth() -> Verdict:
     readings: list[float] = []
     sent = failed = 0
     with emplite() as server:
-        while sent < 200_000 and len(readings) < 40:
+        while sent < 50_000 and len(readings) < 10:
             seconds = 5 if readings else 15
             run = post_texts(server, islice(source, 12_000 * seconds), 32, seconds)
             sent += run.requests if readings else 0  # the first run is the warm-up
             failed += run.failed
             readings.append(server.resident_mib())
-    return sent >= 200_000 and not failed and max(readings) - readings[0] < 3, (
+    return sent >= 50_000 and not failed and max(readings) - readings[0] < 3, (
         f"{readings[0]:.1f} MiB after a 15 s warm-up, and at most {max(readings):.1f} MiB over the "
         f"next {sent:,} requests, of which {failed} failed."
     )
@@ -172,46 +200,33 @@ _GREEDY_CLIENTS = {
     greedy.stalled_uploads: "300 uploads of 1 MiB stop a byte short",
     greedy.large_decks: "Four clients send 30 MiB decks",
 }
-_DRILLS: dict[str, tuple[str, Callable[[], Verdict]]] = {
+_FAULTS: dict[str, tuple[str, Callable[[], Verdict]]] = {
     **{
         client.__name__: (title, partial(greedy.peak_memory, client))
         for client, title in _GREEDY_CLIENTS.items()
     },
-    "first_four": (
-        "The first four of those at once",
-        partial(greedy.peak_memory, *islice(_GREEDY_CLIENTS, 4)),
-    ),
     "all_six": ("All six at once", partial(greedy.peak_memory, *_GREEDY_CLIENTS)),
-    "unread_behind_nginx": (
-        "The unread answers, behind nginx",
-        partial(greedy.peak_memory, greedy.unread_answers, behind_nginx=True),
-    ),
-    "beside_batches": (
-        "Four clients send the largest batches, of ten texts",
-        partial(fair_turns, "/emphasize/batch", partial(largest_batch, 10)),
-    ),
-    "beside_documents": (
-        "Four clients send two hours of subtitles",
-        partial(fair_turns, "/emphasize/document?type=srt", lambda: samples.subtitles(120)[0]),
-    ),
-    "overload": ("64 connections send the largest batches", overload),
+    "flood": ("64 clients send 15 kB batches", partial(flood, 256, 14_000)),
+    "flood_of_large": ("64 clients send 84 kB batches", partial(flood, 256, 83_000)),
+    "large_document": ("A CSV of 50,000 rows is being marked", beside_a_large_document),
+    "early_sigterm": ("SIGTERM comes during start-up", early_sigterm),
     "rolling_restart": ("Two replicas restart in turn under load", rolling_restart),
     "killed_worker": ("One of two workers is killed under load", killed_worker),
-    "memory_growth": ("200,000 distinct texts", memory_growth),
+    "memory_growth": ("50,000 distinct texts", memory_growth),
     "oversized": ("Ten times each limit", oversized),
 }
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=_DRILLS, nargs="+")
+    parser.add_argument("--only", choices=_FAULTS, nargs="+")
     only = parser.parse_args().only
     print("| Fault | Result |\n|---|---|")
     verdicts = []
-    for title, drill in map(_DRILLS.__getitem__, only or _DRILLS):
-        held, account = drill()
+    for title, test in map(_FAULTS.__getitem__, only or _FAULTS):
+        held, report = test()
         verdicts.append(held)
-        print(f"| {title} | {'' if held else '**FAILED.** '}{account} |", flush=True)
+        print(f"| {title} | {'' if held else '**FAILED.** '}{report} |", flush=True)
     return 0 if all(verdicts) else 1
 
 

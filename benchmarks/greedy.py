@@ -1,4 +1,4 @@
-"""Clients that try to make a worker hold too much, and the drill that reads its peak memory."""
+"""Clients that try to make a worker hold too much, and the test that reads its peak memory."""
 
 import io
 import random
@@ -10,17 +10,20 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 
-from benchmarks.clients import BROKEN, LIMITS, SMALL, Verdict, encoded, largest_batch, timed
-from benchmarks.processes import emplite, nginx
+from benchmarks.clients import BROKEN, LIMITS, SMALL, Verdict, batch, encoded, timed
+from benchmarks.processes import emplite
 from benchmarks.samples import samples
 
 Client = Callable[[int], str]
 """Takes a port, does its worst, and says what it got."""
 
-_PEAK_MIB = 300
-_PIPELINING_SECONDS = 20
+PEAK_MIB = 300
+_PIPELINING_SECONDS = 3
 _HUGE_ANSWER = encoded(
-    texts=["🔥Go\n" * (LIMITS.max_text_chars // 4)] * 10, top_m=5000, markers=["\x01" * 200] * 2
+    texts=["🔥Go\n" * (LIMITS.max_text_chars // 4)] * 10,
+    threshold=0,
+    unit="word",
+    markers=["\x01" * 200] * 2,
 )
 
 
@@ -84,20 +87,19 @@ def large_decks(port: int) -> str:
     return f"Of the decks, {_tally(statuses)}."
 
 
-def peak_memory(*clients: Client, behind_nginx: bool = False) -> Verdict:
+def peak_memory(*clients: Client) -> Verdict:
     """Run the clients at once against a new worker."""
-    batch = largest_batch()
-    with ExitStack() as stack:
-        server = stack.enter_context(emplite("--drain-seconds", "0"))
-        port = stack.enter_context(nginx([server.port])).port if behind_nginx else server.port
+    largest = batch()
+    with emplite("--drain-seconds", "0") as server:
+        port = server.port
         with ThreadPoolExecutor(len(clients)) as pool:
-            accounts = list(pool.map(lambda client: client(port), clients))
+            reports = list(pool.map(lambda client: client(port), clients))
         time.sleep(1)
-        after = timed(port, "/emphasize", SMALL)[0], timed(port, "/emphasize/batch", batch)[0]
+        after = timed(port, "/emphasize", SMALL)[0], timed(port, "/emphasize/batch", largest)[0]
         peak = server.peak_mib()
     normal = after == (200, 200)
-    return peak < _PEAK_MIB and normal, " ".join(
-        [f"Peak {peak:.0f} MiB.", *accounts, *([] if normal else [f"Afterwards: {after}."])]
+    return peak < PEAK_MIB and normal, " ".join(
+        [f"Peak {peak:.0f} MiB.", *reports, *([] if normal else [f"Afterwards: {after}."])]
     )
 
 

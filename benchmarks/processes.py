@@ -18,6 +18,9 @@ from prometheus_client.parser import text_string_to_metric_families
 
 ROOT = Path(__file__).parent.parent
 EMPLITE = (sys.executable, "-m", "emplite")
+# Prefixes that give a server and its load a core each. Linux only.
+_CORES = sorted(os.sched_getaffinity(0)) if sys.platform == "linux" else [0]
+SERVER_CORE, CLIENT_CORE = (("taskset", "-c", str(_CORES[at])) for at in (0, -1))
 
 
 def free_port() -> int:
@@ -52,7 +55,6 @@ class Server:
         self.client = httpx.Client(base_url=self.url, timeout=60, trust_env=False)
         self._log = tempfile.NamedTemporaryFile("a")  # noqa: SIM115
         inherited = {k: v for k, v in os.environ.items() if not k.startswith("EMPLITE_")}
-        started = time.perf_counter()
         self.process = subprocess.Popen(
             command,
             stdout=self._log,
@@ -65,7 +67,6 @@ class Server:
         except BaseException:
             self.__exit__()
             raise
-        self.seconds_to_ready = time.perf_counter() - started
 
     def __enter__(self) -> Self:
         return self
@@ -94,6 +95,9 @@ class Server:
             for sample in family.samples
             if sample.name == name and labels.items() <= sample.labels.items()
         )
+
+    def cpu_seconds(self) -> float:
+        return sum(psutil.Process(self.process.pid).cpu_times()[:2])
 
     def resident_mib(self) -> float:
         return psutil.Process(self.process.pid).memory_info().rss / 2**20

@@ -2,11 +2,9 @@
 
 import argparse
 import gc
-import os
 import random
 import sys
 import time
-import tracemalloc
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -14,8 +12,7 @@ from itertools import cycle, islice
 from pathlib import Path
 from statistics import median
 
-from benchmarks import release
-from benchmarks.processes import ROOT, Server, emplite, find_tool, free_port
+from benchmarks.processes import SERVER_CORE, Server, emplite, find_tool, free_port
 from benchmarks.samples import samples
 from benchmarks.wrk import Load, post_texts
 from emplite import Emphasizer
@@ -27,9 +24,8 @@ from emplite_training.errors import TrainingError
 
 _BATCH = 256
 _TEXTS_PER_TURN = 4 * _BATCH
-_TURNS_PER_ROUND = 5  # short turns, so that all contestants meet the same noise
-_PARTS = ("http", "release", "library", "lengths", "documents")
-_RELEASE = "e055ff9"
+_TURNS_PER_ROUND = 2  # short turns, so that all contestants meet the same noise
+_PARTS = ("http", "library", "lengths", "documents")
 # Each is repeated to make a text that could slow a careless tokenizer or selection.
 _AWKWARD_UNITS = (
     "go.",
@@ -54,9 +50,9 @@ def take(texts: Iterator[str], count: int) -> list[str]:
 
 
 def seconds(work: Callable[[], object]) -> float:
-    started = time.perf_counter()
+    started = time.process_time()
     work()
-    return time.perf_counter() - started
+    return time.process_time() - started
 
 
 def ratio(pairs: Sequence[tuple[float, float]]) -> str:
@@ -71,34 +67,31 @@ def table(*rows: Sequence[object]) -> None:
 
 
 def http(texts: Iterator[str], rounds: int, duration: int) -> None:
-    server_core, client_core = (
-        ("taskset", "-c", str(c)) for c in sorted(os.sched_getaffinity(0))[:2]
-    )
     port = free_port()
     uvicorn = [sys.executable, "-m", "uvicorn", "benchmarks.bare:app", "--no-access-log"]
     loads: dict[tuple[int, str], list[Load]] = defaultdict(list)
     with (
-        Server([*server_core, *uvicorn, "--port", str(port)], port, "/openapi.json") as bare,
-        release.checkout(_RELEASE) as past,
-        emplite(prefix=server_core, PYTHONPATH=release.import_path(past)) as released,
-        emplite(prefix=server_core) as service,
+        Server([*SERVER_CORE, *uvicorn, "--port", str(port)], port, "/openapi.json") as bare,
+        emplite(prefix=SERVER_CORE) as service,
     ):
-        servers = {"bare route": bare, "EmpLite": service, f"EmpLite at {_RELEASE}": released}
+        servers = {"bare route": bare, "EmpLite": service}
         for _ in range(rounds):
             for connections in (1, 32):
                 sample = take(texts, 10_000 * duration)
                 for name, server in servers.items():
-                    load = post_texts(server, sample, connections, duration, client_core)
-                    loads[connections, name].append(load)
+                    loads[connections, name].append(
+                        post_texts(server, sample, connections, duration)
+                    )
         footprints = [(name, f"{server.resident_mib():.0f}") for name, server in servers.items()]
     rows = []
     for (connections, name), runs in loads.items():
-        _, rate, p50, p99, _ = map(median, zip(*runs, strict=True))
-        yardsticks = loads[connections, "bare route"]
-        share = ratio([(other.rate, run.rate) for other, run in zip(yardsticks, runs, strict=True)])
+        _, rate, p50, p99, _, cpu = map(median, zip(*runs, strict=True))
+        pairs = list(zip(loads[connections, "bare route"], runs, strict=True))
+        share = ratio([(other.rate, run.rate) for other, run in pairs])
         failed = sum(run.failed for run in runs)
-        rows.append((connections, name, f"{rate:,.0f}", share, p50, p99, failed))
-    table(("Connections", "Server", "Requests/s", "Ratio", "p50, ms", "p99, ms", "Failed"), *rows)
+        rows.append((connections, name, f"{rate:,.0f}", share, f"{cpu:.0f}", p50, p99, failed))
+    columns = "Requests/s", "Ratio", "CPU, µs a request", "p50, ms", "p99, ms", "Failed"
+    table(("Connections", "Server", *columns), *rows)
     table(("Server", "Resident after the load, MiB"), *footprints)
 
 
@@ -139,29 +132,29 @@ def library(texts: Iterator[str], rounds: int, cache: Path) -> None:
 
 
 def stage_times(emphasizer: Emphasizer, texts: Iterator[str], size: int) -> list[str]:
-    queries = [Query(text, None, Options()) for text in take(texts, 8 * _TEXTS_PER_TURN)]
+    queries = [Query(text, None, Options()) for text in take(texts, 3 * _TEXTS_PER_TURN)]
     measured: list[Measurement] = []
-    total = sum(
-        seconds(partial(emphasizer.run, queries[start : start + size], measured.append))
-        for start in range(0, len(queries), size)
-    )
+    started = time.perf_counter()
+    for start in range(0, len(queries), size):
+        emphasizer.run(queries[start : start + size], measured.append)
+    total = time.perf_counter() - started
     stages = [sum(column) for column in zip(*(entry[:3] for entry in measured), strict=True)]
     return [f"{elapsed / len(queries) * 1e6:.0f}" for elapsed in (*stages, total - sum(stages))]
 
 
-def lengths(texts: Iterator[str], rounds: int) -> None:
+def lengths(texts: Iterator[str]) -> None:
     score = partial(Emphasizer().emphasize, format="markdown", offsets="utf16")
-    sizes = (55, 500, 2500, 5000, 10_000)
+    sizes = (55, 500, 2500, 10_000)
 
     def milliseconds(text: str) -> float:
-        return median(seconds(partial(score, text)) for _ in range(rounds)) * 1000
+        return median(seconds(partial(score, text)) for _ in range(3)) * 1000
 
     prose = " ".join(take(texts, 500))
     awkward = {
         unit: [milliseconds((unit * size)[:size]) for size in sizes] for unit in _AWKWARD_UNITS
     }
     slowest = max(awkward, key=lambda unit: awkward[unit][-1])
-    steepest = max(awkward, key=lambda unit: awkward[unit][-1] / awkward[unit][-3])
+    steepest = max(awkward, key=lambda unit: awkward[unit][-1] / awkward[unit][-2])
     rows = {
         "Prose (55 is ten words)": [milliseconds(prose[:size]) for size in sizes],
         f"The slowest pattern: `{slowest!a}` repeated": awkward[slowest],
@@ -171,29 +164,6 @@ def lengths(texts: Iterator[str], rounds: int) -> None:
     table(
         ("ms, by characters", *(f"{size:,}" for size in sizes)),
         *((name, *(f"{value:.1f}" for value in values)) for name, values in rows.items()),
-    )
-
-
-def against_release(texts: Iterator[str], rounds: int) -> None:
-    with (
-        release.checkout(_RELEASE) as past,
-        release.timer(past) as time_past,
-        release.timer(ROOT) as time_present,
-    ):
-        turns = [take(texts, _BATCH) for _ in range((rounds + 1) * 4 * _TURNS_PER_ROUND)]
-        pairs = [(time_past(turn), time_present(turn)) for turn in turns][4 * _TURNS_PER_ROUND :]
-        starts = [(release.start(past), release.start(ROOT)) for _ in range(rounds)]
-    measures = {
-        "A single call, µs": [(a / _BATCH * 1e6, b / _BATCH * 1e6) for a, b in pairs],
-        "`emplite serve`, ms to ready": [(a.seconds * 1000, b.seconds * 1000) for a, b in starts],
-        "Resident when ready, MiB": [(a.mib, b.mib) for a, b in starts],
-    }
-    table(
-        ("", f"Commit {_RELEASE}", "This one", "Ratio"),
-        *(
-            (name, *(f"{median(side):,.0f}" for side in zip(*both, strict=True)), ratio(both))
-            for name, both in measures.items()
-        ),
     )
 
 
@@ -225,19 +195,9 @@ def documents(rounds: int) -> None:
     rows = []
     for unit, size, make, options in kinds:
         jobs = [marking(make(count), **options) for count in (size, 10 * size)]
-        usual, large = map(median, zip(*(map(seconds, jobs) for _ in range(3)), strict=True))
-        memory = [f"{peak_mib(job):.1f}" for job in jobs]
-        rows.append((f"{size} {unit}", f"{usual * 1000:.0f}", f"{large / usual:.1f}", *memory))
-    table(("Document", "ms", "Time at ten times the size", "MiB", "MiB at ten times"), *rows)
-
-
-def peak_mib(work: Callable[[], object]) -> float:
-    """Python's own allocations, which leave out the input and the model's buffers."""
-    tracemalloc.start()
-    work()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return peak / 2**20
+        usual, large = median(seconds(jobs[0]) for _ in range(3)), seconds(jobs[1])
+        rows.append((f"{size} {unit}", f"{usual * 1000:.0f}", f"{large / usual:.1f}"))
+    table(("Document", "ms", "Time at ten times the size"), *rows)
 
 
 def main() -> None:
@@ -245,7 +205,7 @@ def main() -> None:
     parser.add_argument("--texts", type=Path, required=True, help="a file with a text on each line")
     parser.add_argument("--only", choices=_PARTS, nargs="+", default=_PARTS)
     parser.add_argument("--rounds", type=int, default=5)
-    parser.add_argument("--seconds", type=int, default=3, help="length of each wrk run")
+    parser.add_argument("--seconds", type=int, default=2, help="length of each wrk run")
     parser.add_argument("--cache", type=Path, default=Path(".cache/benchmarks"))
     arguments = parser.parse_args()
     try:
@@ -260,10 +220,9 @@ def main() -> None:
     texts = cycle(distinct)
     parts = {
         "http": partial(http, texts, arguments.rounds, arguments.seconds),
-        "release": partial(against_release, texts, arguments.rounds),
         "documents": partial(documents, arguments.rounds),
         "library": partial(library, texts, arguments.rounds, arguments.cache),
-        "lengths": partial(lengths, texts, arguments.rounds),
+        "lengths": partial(lengths, texts),
     }
     for name in arguments.only:
         parts[name]()

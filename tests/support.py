@@ -41,9 +41,9 @@ def tool(name):
     return find_tool(name) or unavailable(name)
 
 
-def run(*command, **options):
+def run(*command, timeout=900, **options):
     """Run a command that must succeed, and return what it printed."""
-    done = subprocess.run(command, capture_output=True, text=True, timeout=900, **options)
+    done = subprocess.run(command, capture_output=True, text=True, timeout=timeout, **options)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
 

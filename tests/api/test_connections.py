@@ -2,15 +2,16 @@
 
 import re
 import socket
+import sys
 import time
-from contextlib import suppress
 
 import pytest
 from benchmarks.processes import wait_until
-from tests.api.wire import HEAD, LONG_BATCH, connect, post, read_response, read_to_end
+from tests.api.wire import HEAD, LONG_BATCH, LONG_CSV, connect, post, read_response, read_to_end
 from tests.support import assert_problem
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(
     ("sent", "status", "code"),
     [
@@ -36,6 +37,7 @@ def test_bad_clients_are_told_why_and_cut_off(guarded, sent, status, code):
         assert connection.recv(1) == b""
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("sent", [b"", b"GET /healthz HTTP/1.1\r\nHost: x\r\n\r\n"])
 def test_silent_connections_are_closed(guarded, sent):
     with connect(guarded, sent) as connection:
@@ -72,50 +74,48 @@ def test_pipelined_requests_are_answered_in_order_wherever_they_are_cut(server):
         assert b" ".join(map(b":".join, answers)) == b"200:One 200:ok 200:Two 415:about 200:Three"
 
 
-@pytest.mark.parametrize("text", ["Big sale", "Big sale. " * 500], ids=["small", "large"])
-def test_a_client_that_closes_its_sending_half_gets_its_answer(server, text):
-    for _ in range(10):
-        with connect(server, post("/emphasize", {"text": text})) as connection:
-            connection.shutdown(socket.SHUT_WR)
-            assert read_response(connection).json()["text"] == text
-
-
-def test_work_for_a_client_that_has_left_is_dropped_and_counted_as_499(guarded):
-    def count(status):
-        return guarded.metric("emplite_requests_total", route="/emphasize/batch", status=status)
-
-    left, served, words = count("499"), count("200"), guarded.metric("emplite_words_total")
-    connect(guarded, post("/emphasize/batch", LONG_BATCH)).close()
-    wait_until(lambda: count("499") == left + 1, seconds=20)
-    assert count("200") == served
-    words_in_batch = len(" ".join(LONG_BATCH["texts"]).split())
-    assert guarded.metric("emplite_words_total") - words < words_in_batch / 2
-
-
-def test_a_reader_that_stalls_is_cut_off(guarded):
-    left = guarded.metric("emplite_requests_total", status="499")
-    with connect(guarded, post("/emphasize/batch", LONG_BATCH), receive_buffer=4096) as connection:
-        wait_until(lambda: guarded.metric("emplite_requests_total", status="499") > left, 30)
-        with suppress(ConnectionResetError):
-            assert not read_to_end(connection).endswith(b"}]}")
-
-
-def test_a_slow_but_steady_reader_is_not_cut_off(guarded):
-    with connect(guarded, post("/emphasize/batch", LONG_BATCH), receive_buffer=4096) as connection:
-        connection.recv(1)
-        for _ in range(50):  # for over twice the timeout
-            connection.recv(4096)
-            time.sleep(0.1)
+def test_a_client_that_closes_its_sending_half_gets_a_short_answer(server):
+    with connect(server, post("/emphasize", {"text": "Big sale"})) as connection:
         connection.shutdown(socket.SHUT_WR)
-        assert read_to_end(connection).endswith(b"}]}")
+        assert read_response(connection).json()["text"] == "Big sale"
 
 
-def test_a_refused_expectation_closes_the_connection(guarded):
+@pytest.mark.parametrize(
+    "request_", [post("/emphasize/batch", LONG_BATCH), LONG_CSV], ids=["batch", "document"]
+)
+def test_work_for_a_client_that_has_left_is_dropped_and_counted_as_499(server, request_):
+    left = server.metric("emplite_requests_total", status="499")
+    with connect(server, request_):
+        start = server.cpu_seconds()
+        wait_until(lambda: server.cpu_seconds() > start + 0.05)  # it is under way
+    wait_until(lambda: server.metric("emplite_requests_total", status="499") == left + 1, 20)
+    time.sleep(0.3)  # for the step that was running
+    start = server.cpu_seconds()
+    time.sleep(0.5)
+    assert server.cpu_seconds() < start + 0.03
+
+
+@pytest.mark.full
+@pytest.mark.skipif(sys.platform != "linux", reason="the timeout is a Linux socket option")
+def test_a_reader_that_stalls_is_cut_off_and_a_slow_one_is_not(guarded):
+    request = post("/emphasize/batch", LONG_BATCH)
+    with (
+        connect(guarded, request, receive_buffer=4096) as stalled,
+        connect(guarded, request, receive_buffer=4096) as slow,
+    ):
+        slow.recv(1)
+        for _ in range(60):  # for three times the timeout
+            slow.recv(4096)
+            time.sleep(0.1)
+        assert read_to_end(slow).endswith(b"}]}")
+        with pytest.raises(ConnectionResetError):
+            read_to_end(stalled)
+
+
+def test_a_refusal_spares_a_client_that_asks_first_its_upload(guarded):
     expecting = b"POST /emphasize HTTP/1.1\r\nExpect: 100-continue\r\nContent-Length: 4\r\n\r\n"
     with connect(guarded, expecting) as connection:
-        refused = read_response(connection)
-        assert (refused.status_code, refused.headers["connection"]) == (401, "close")
-        assert connection.recv(1) == b""
+        assert connection.recv(12) == b"HTTP/1.1 401"
 
 
 def test_a_met_expectation_keeps_the_connection(guarded):

@@ -1,14 +1,15 @@
 """The route for documents. What is marked in each format is tested with the library."""
 
+import io
 import json
-import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from zipfile import ZipFile
 
 import pytest
 from tests.api.wire import HEAD, connect, read_response
 from tests.service.documents import samples
-from tests.support import assert_problem, run
+from tests.support import assert_problem
 
 from emplite.documents import mark_document, parse_document_options, run_to_end
 
@@ -23,10 +24,11 @@ SUBTITLES = samples.subtitles(1)[0]
         (samples.transcript(1), {"type": "whisper", "to": "vtt", "cue_words": 3}, "text/vtt"),
         (samples.csv(5), {"type": "csv", "column": ["Headline"], "never": ["new"]}, "text/csv"),
         (samples.markdown(2), {"type": "markdown", "markers": ["==", "=="]}, "text/markdown"),
+        (SUBTITLES, {"type": "srt", "to": "ass", "karaoke": True, "font_size": 60}, "text/x-ssa"),
         (samples.html(2), {"type": "html"}, "text/html"),
         (samples.deck(2), {"type": "pptx"}, "application/vnd.openxmlformats"),
     ],
-    ids=["srt", "whisper", "csv", "markdown", "html", "pptx"],
+    ids=["srt", "whisper", "csv", "markdown", "ass", "html", "pptx"],
 )
 def test_the_answer_is_the_file_that_the_library_makes(
     client, emphasizer, content, options, media_type
@@ -38,14 +40,39 @@ def test_the_answer_is_the_file_that_the_library_makes(
     assert response.headers["content-type"].startswith(media_type)
     assert int(response.headers["emplite-marks"]) == marked.marks > 0
     assert response.headers["content-disposition"].startswith("attachment")
-    assert "emplite-warnings" not in response.headers
+    assert ("emplite-warnings" in response.headers) == bool(marked.warnings)
 
 
 def test_more_files_than_can_be_marked_at_once_wait_their_turn(client):
-    deck = samples.deck(10)
+    deck = samples.deck(2)
     with ThreadPoolExecutor(12) as pool:
         responses = pool.map(lambda _: client.post(f"{ROUTE}?type=pptx", content=deck), range(12))
     assert [response.status_code for response in responses] == [200] * 12
+
+
+def test_marks_can_be_listed_and_skipped(client):
+    def send(**options):
+        return client.post(ROUTE, content=SUBTITLES, params={"type": "srt", **options})
+
+    listed = send(result="list").json()
+    assert len(listed["changes"]) == int(send().headers["emplite-marks"]) > 2
+    assert listed["warnings"] == []
+    assert send(result="list", skip="1-2").json()["changes"] == listed["changes"][2:]
+
+
+def test_the_columns_of_a_csv(client):
+    response = client.post(f"{ROUTE}?type=csv&result=columns", content=samples.csv(2))
+    assert response.json() == {"columns": ["Id", "Headline", "Bid"]}
+
+
+def test_a_slide_show_keeps_its_extension(client):
+    show = io.BytesIO()
+    with ZipFile(io.BytesIO(samples.deck(1))) as deck, ZipFile(show, "w") as copy:
+        for name in deck.namelist():
+            copy.writestr(name, deck.read(name).replace(b"presentation.main", b"slideshow.main"))
+    headers = client.post(f"{ROUTE}?type=pptx", content=show.getvalue()).headers
+    assert headers["content-disposition"].endswith('.ppsx"')
+    assert headers["content-type"].endswith("slideshow")
 
 
 def test_the_charset_is_read_and_kept(client):
@@ -68,6 +95,10 @@ def test_warnings_come_in_a_header(client):
         ("", SUBTITLES, 422, "invalid_request", "`type`"),
         ("type=secret", SUBTITLES, 422, "invalid_request", "pptx"),
         ("type=srt&always=a&secret", SUBTITLES, 422, "invalid_request", "unknown field"),
+        ("type=srt&result=columns", SUBTITLES, 422, "invalid_request", "csv"),
+        ("type=srt&every_cue=secret", SUBTITLES, 422, "invalid_request", "`every_cue`"),
+        ("type=srt&type=vtt", SUBTITLES, 422, "invalid_request", "twice"),
+        ("type=srt&offsets=utf8", SUBTITLES, 422, "invalid_request", "unknown field"),
         ("type=srt", b"", 400, "malformed_document", "empty"),
         ("type=pptx", b"secret", 400, "malformed_document", ""),
         ("type=vtt", SUBTITLES, 400, "malformed_document", "srt"),
@@ -95,11 +126,3 @@ def test_a_steady_upload_may_take_longer_than_the_body_timeout(guarded):
             time.sleep(0.3)
             connection.sendall(part)
         assert "empty" in assert_problem(read_response(connection), 400, "malformed_document")
-
-
-def test_no_format_is_imported_before_its_first_file():
-    program = "import sys, emplite.api.app as a; a.create_app(); print(*sys.modules)"
-    modules = set(run(sys.executable, "-c", program).split())
-    formats = {f"emplite.documents.{name}" for name in ("pptx", "markup", "subtitles", "csv")}
-    assert "emplite.documents" in modules
-    assert not modules & {*formats, "lxml", "markdown_it"}

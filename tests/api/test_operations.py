@@ -1,6 +1,8 @@
 """What an operator relies on, against real server processes."""
 
 import json
+import os
+import signal
 import sys
 
 import pytest
@@ -8,13 +10,17 @@ from benchmarks.processes import Server, emplite, free_port, wait_until
 from tests.support import assert_problem
 
 from emplite import __version__
-from emplite.api.settings import SettingsError, read_settings
-from emplite.model.bundle import MODEL_FILE, TAGGER_FILE, default_folder
+from emplite.api import Settings
+from emplite.cli import main
+from emplite.model.bundle import MODEL_FILE, default_folder, read_manifest
 
 
 def test_info_and_gauges_describe_the_bundle(server):
     info = server.client.get("/info").json()
-    model, tagger = ((default_folder() / name).stat().st_size for name in (MODEL_FILE, TAGGER_FILE))
+    names = MODEL_FILE, read_manifest(default_folder()).tagger_file
+    model, tagger = ((default_folder() / name).stat().st_size for name in names)
+    assert info["models"] == [info["model"]]
+    assert not info["limits"].keys() & {"api_key", "host", "model"}
     assert (info["version"], info["limits"]["max_text_chars"]) == (__version__, 10_000)
     assert info["model"]["size_bytes"] == server.metric("emplite_model_size_bytes") == model
     assert info["model"]["bundle_size_bytes"] == model + tagger
@@ -59,6 +65,7 @@ sys.exit(cli.main())
 """
 
 
+@pytest.mark.full
 def test_a_fault_is_a_500_whose_id_leads_to_a_log_line_without_the_text():
     port = free_port()
     flags = f"serve --port {port} --drain-seconds 0 --cors-origins *".split()
@@ -82,7 +89,7 @@ def test_head_gives_the_headers_of_get(client, path):
     head, get = client.head(path), client.get(path)
     assert (head.status_code, head.content) == (200, b"")
     assert int(head.headers["content-length"]) == len(get.content)
-    assert client.post(path).headers["allow"] == "GET, HEAD"
+    assert set(client.post(path).headers["allow"].split(", ")) == {"GET", "HEAD"}
 
 
 @pytest.mark.parametrize(
@@ -94,6 +101,7 @@ def test_the_key_guards_scoring(guarded, path):
 
     for wrong in (b"", b"Bearer", b"Bearer s3cre", b"Basic s3cret", b"Bearer \xff"):
         assert_problem(post(wrong), 401, "unauthorized")
+    assert post("").headers["www-authenticate"] == "Bearer"
     assert post("bearer s3cret").status_code == 200
 
 
@@ -120,16 +128,40 @@ def test_cors(guarded, client):
     assert "EMPLITE_CORS_ORIGINS" in assert_problem(refused, 403, "cors_refused")
 
 
-def test_flags_win_over_variables_and_service_links_are_ignored():
-    environment = {"EMPLITE_WORKERS": "3", "EMPLITE_HOST": "a", "EMPLITE_PORT": "tcp://emplite:80"}
-    settings = read_settings({"host": "b", "workers": None}, environment)
+@pytest.fixture
+def served(monkeypatch):
+    """The settings that `emplite serve` would start with."""
+    given = []
+    monkeypatch.setattr("emplite.api.server.serve", lambda settings: given.append(settings) or 0)
+    monkeypatch.setattr(signal, "signal", lambda *_: None)
+    return given
+
+
+def test_flags_win_over_variables_and_service_links_are_ignored(monkeypatch, served):
+    variables = {"WORKERS": "3", "HOST": "a", "PORT": "tcp://emplite:80", "MAX_TEXT_CHARS": ""}
+    for name, value in variables.items():
+        monkeypatch.setenv(f"EMPLITE_{name}", value)
+    assert main(["serve", "--host", "b", "--model", "one", "--model=two"]) == 0
+    [settings] = served
     assert (settings.host, settings.workers, settings.port) == ("b", 3, 8000)
+    monkeypatch.setenv("EMPLITE_MODEL", f"one{os.pathsep}two")
+    assert [folder.name for folder in settings.model] == ["one", "two"]
+    assert Settings().model == settings.model
 
 
 @pytest.mark.parametrize(
     ("name", "value"),
-    [("API_KEY", ""), ("WORKERS", "0"), ("BODY_TIMEOUT", "nan"), ("CORS_ORIGINS", "a.example")],
+    [
+        ("API_KEY", ""),
+        ("API_KEY", "zzsecret key"),
+        ("WORKERS", "0"),
+        ("BODY_TIMEOUT", "nan"),
+        ("CORS_ORIGINS", "a.example"),
+    ],
 )
-def test_bad_settings_are_named(name, value):
-    with pytest.raises(SettingsError, match=f"EMPLITE_{name}"):
-        read_settings({}, {f"EMPLITE_{name}": value})
+def test_bad_settings_are_named(monkeypatch, capsys, served, name, value):
+    monkeypatch.setenv(f"EMPLITE_{name}", value)
+    assert main(["serve"]) == 2
+    message = capsys.readouterr().err
+    assert f"EMPLITE_{name}" in message
+    assert "zzsecret" not in message

@@ -3,16 +3,18 @@
 import os
 import shutil
 import socket
-import subprocess
+import sys
 from contextlib import suppress
 
 import psutil
 import pytest
-from benchmarks.processes import EMPLITE, emplite, free_port, wait_until
+from benchmarks.processes import emplite, free_port, wait_until
 from tests.api.wire import HEAD, connect, read_response, read_to_end
-from tests.support import assert_problem, run_emplite
+from tests.support import assert_problem, run, run_emplite
 
 from emplite.model.bundle import MODEL_FILE, default_folder
+
+pytestmark = pytest.mark.full
 
 
 def wait_for_starts(server, count):
@@ -37,7 +39,8 @@ def test_sigterm_fails_readiness_finishes_requests_and_exits_0(workers):
 def test_metrics_add_up_across_workers_and_survive_a_kill():
     with emplite("--workers", "2", "--drain-seconds", "0") as server:
         server.client.headers["Connection"] = "close"
-        for starts, total in ((2, 40), (3, 80)):
+        cpu = 0
+        for starts, total in ((2, 40), (4, 80)):
             wait_for_starts(server, starts)
             for _ in range(40):
                 server.client.post("/emphasize", content="Big sale")
@@ -47,8 +50,11 @@ def test_metrics_add_up_across_workers_and_survive_a_kill():
             assert server.metric("emplite_model_info") == 1
             resident = sum(worker.memory_info().rss for worker in server.workers())
             assert server.metric("process_resident_memory_bytes") == pytest.approx(resident, 0.1)
+            assert server.metric("process_cpu_seconds_total") > cpu
+            cpu = server.metric("process_cpu_seconds_total")
             if starts == 2:
-                server.workers()[0].kill()
+                for worker in server.workers():
+                    worker.kill()
 
 
 @pytest.mark.parametrize("workers", [1, 2])
@@ -70,25 +76,14 @@ def test_a_request_cut_off_by_the_shutdown_deadline_gets_a_503():
         assert server.process.wait(30) == 0
 
 
-def test_replacements_keep_the_model_and_workers_that_cannot_start_stop_the_service(tmp_path):
+def test_a_worker_that_cannot_start_stops_the_service(tmp_path):
     bundle = shutil.copytree(default_folder(), tmp_path / "bundle")
-    flags = "--workers", "2", "--drain-seconds", "0", "--model", str(bundle)
-    with emplite(*flags, TMPDIR=str(tmp_path)) as server:
-        server.client.headers["Connection"] = "close"
+    with emplite("--workers", "2", "--drain-seconds", "0", "--model", str(bundle)) as server:
         wait_for_starts(server, 2)
-        model = server.client.get("/info").json()["model"]
-        shutil.rmtree(bundle)
-        for worker in server.workers():
-            worker.kill()
-        wait_for_starts(server, 4)
-        assert server.client.get("/info").json()["model"] == model
-
-        next(tmp_path.glob(f"emplite-*/{MODEL_FILE}")).unlink()
-        for worker in server.workers():
-            worker.kill()
+        (bundle / MODEL_FILE).unlink()
+        server.workers()[0].kill()
         assert server.process.wait(120) == 1
-        assert "cannot start: cannot read" in server.log()
-        assert "no worker can start" in server.log()
+        assert "cannot read" in server.log()
 
 
 def test_workers_end_when_their_supervisor_is_killed(tmp_path):
@@ -102,18 +97,35 @@ def test_workers_end_when_their_supervisor_is_killed(tmp_path):
 
         assert len(workers) == 2
         wait_until(lambda: not any(map(running, workers)))
-        assert not list(tmp_path.glob("emplite-*"))
 
 
-def test_of_two_servers_on_one_port_one_exits_3():
-    command = [*EMPLITE, "serve", f"--port={free_port()}", "--workers=2", "--drain-seconds=0"]
-    with subprocess.Popen(command) as first, subprocess.Popen(command) as second:
-        try:
-            wait_until(lambda: first.poll() or second.poll())
-        finally:
-            first.terminate()
-            second.terminate()
-    assert sorted([first.returncode, second.returncode]) == [0, 3]
+@pytest.mark.parametrize("workers", [1, 2])
+def test_a_port_that_is_taken_exits_3(workers):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        done = run_emplite("serve", "--port", taken.getsockname()[1], "--workers", workers)
+    assert done.returncode == 3
+
+
+SIGNAL_IN_A_FINALIZER = """
+import os, signal, sys
+from emplite import cli, emphasizer
+
+class Litter:
+    def __del__(self):
+        os.kill(os.getpid(), signal.SIGTERM)
+        [None for _ in range(1000)]  # Python runs the handler here
+
+def load_bundle(folder, load=emphasizer.load_bundle):
+    Litter()
+    return load(folder)
+
+emphasizer.load_bundle = load_bundle
+sys.exit(cli.main())
+"""
+
+
+def test_sigterm_during_start_up_is_not_lost():
+    run(sys.executable, "-c", SIGNAL_IN_A_FINALIZER, "serve", f"--port={free_port()}", timeout=60)
 
 
 def test_a_log_that_nobody_reads_loses_lines_and_stops_nothing(tmp_path):

@@ -47,6 +47,8 @@ def test_no_words_give_empty_lists(client, fields):
         (CAFE.encode("cp1252"), f"{PLAIN}; charset=ISO-8859-1", CAFE),
         (b"top_m=1&text=Caf%C3%A9+%26+1%2B1", FORM, "Café & 1+1"),
         (b"Take 15% off + more & context=free", FORM, "Take 15% off + more & context=free"),
+        (b"E=mc2 & more", FORM, "E=mc2 & more"),
+        (b"[Music] starts", FORM, "[Music] starts"),
         (b"text=literal", PLAIN, "text=literal"),
         (b'{"other": 1}', PLAIN, '{"other": 1}'),
         (b"{name}, welcome", None, "{name}, welcome"),
@@ -60,12 +62,12 @@ def test_bodies_as_clients_send_them(client, body, content_type, text):
 @pytest.mark.parametrize(
     ("body", "content_type", "status", "code", "cause"),
     [
-        (b'{"text": "secret', JSON, 400, "malformed_body", "line 1, column 10"),
+        (b'{"text": "secret', JSON, 400, "malformed_body", "line 1 column 10"),
         (b"", JSON, 400, "malformed_body", "not valid JSON"),
         (b"[" * 50_000, JSON, 400, "malformed_body", "nested"),
         (b'{"top_m": ' + b"9" * 5000 + b"}", JSON, 400, "malformed_body", "number"),
         (b"secret caf\xe9", PLAIN, 400, "malformed_body", "charset"),
-        (b"text=secret%E9", FORM, 400, "malformed_body", "percent"),
+        (b"text=secret%E9", FORM, 400, "malformed_body", "utf-8"),
         (b"secret", "text/html", 415, "unsupported_media_type", "Content-Type"),
         (b"secret", f"{PLAIN}; charset=zlib", 415, "unsupported_media_type", "charset"),
         (b"secret", f"{PLAIN}; charset=punycode", 415, "unsupported_media_type", "charset"),
@@ -78,7 +80,15 @@ def test_bodies_as_clients_send_them(client, body, content_type, text):
         (b'{"text": "a", "format": "secret"}', JSON, 422, "invalid_request", "format"),
         (b'{"text": "secret", "text": "b"}', JSON, 422, "invalid_request", "twice"),
         (b'{"text": "a", "my secret": 1}', JSON, 422, "invalid_request", "number 2"),
-        (b'{"secret": 1, "secret": 2}', JSON, 422, "invalid_request", "`text`"),
+        (b'{"secret": 1, "secret": 2}', JSON, 422, "invalid_request", "twice"),
+        (b'{"secret": 1}', JSON, 422, "invalid_request", "number 1"),
+        (b'{"top_m": 1}', JSON, 422, "invalid_request", "`text`"),
+        (b'{"text": 5}', JSON, 422, "invalid_request", "`text`"),
+        (b'{"words": ["secret", 5]}', JSON, 422, "invalid_request", "`words`"),
+        (b'{"text": "a", "words": ["secret"]}', JSON, 422, "invalid_request", "`words`"),
+        (b'{"text": "a", "fields": ["secret"]}', JSON, 422, "invalid_request", "`fields`"),
+        (b'{"text": "a", "fields": ["formatted"]}', JSON, 422, "invalid_request", "`format`"),
+        (b'{"text": "a", "model": "secret"}', JSON, 422, "invalid_request", "emplite-"),
         (b"text=Fish & my secret", FORM, 422, "invalid_request", "%26"),
         (b"text=Fish&secret=1&secret=2", FORM, 422, "invalid_request", "number 2"),
         (b"secret&text=Fish", FORM, 422, "invalid_request", "number 1"),
@@ -97,10 +107,48 @@ def test_errors_name_the_cause_and_never_the_text(client, body, content_type, st
     assert "secret" not in detail
 
 
-@pytest.mark.parametrize("body", ['{"text": "Big sale",}', "'{text:Big sale}'"])
-def test_broken_json_that_passes_as_text_gets_a_warning(client, body):
-    result = post(client, body, FORM).json()
-    assert (result["text"], result["warnings"][-1]["code"]) == (body, "not_json")
+@pytest.mark.parametrize("path", ["/emphasize", "/emphasize/batch"])
+@pytest.mark.parametrize("content_type", [FORM, None])
+@pytest.mark.parametrize(
+    ("body", "status", "cause"),
+    [
+        (b'{"tetx": "Good morning"}', 422, "unknown field"),
+        (b'{"texts": ["One", "Two",]}', 400, "not valid JSON"),
+        (b"'{text:Big sale}'", 400, "text/plain"),
+        (b"{'text': 'Big sale'}", 400, "not valid JSON"),
+        (b'["One", "Two"]', 422, "JSON object"),
+        (b"txt=Big+sale", 422, "did you mean `text`"),
+        ("Big sale".encode("utf-16-le"), 400, "NUL"),
+        ("Big sale".encode("utf-16-be"), 400, "NUL"),
+    ],
+)
+def test_a_mistake_is_not_scored_as_text(client, path, content_type, body, status, cause):
+    code = "malformed_body" if status == 400 else "invalid_request"
+    assert cause in assert_problem(post(client, body, content_type, path), status, code)
+
+
+def test_what_the_caller_calls_plain_text_is_scored_with_a_warning(client):
+    body = '{"text": "Big sale",}'
+    [line] = post(client, body, PLAIN, "/emphasize/batch").json()["results"]
+    for result in (post(client, body, PLAIN).json(), line):
+        assert (result["text"], result["warnings"][-1]["code"]) == (body, "not_json")
+
+
+@pytest.mark.parametrize("codec", ["utf-8", "utf-16-be", "utf-32-le"])
+def test_a_byte_order_mark_wins_over_the_charset(client, codec):
+    body = f"\ufeff{CAFE}".encode(codec)
+    assert post(client, body, f"{PLAIN}; charset=koi8-r").json()["text"] == CAFE
+
+
+@pytest.mark.parametrize("repeats", [1, 200], ids=["on the loop", "on the thread"])
+def test_fields_limit_the_answer(client, repeats):
+    request = {"text": SALE * repeats, "format": "html"}
+    whole = client.post("/emphasize", json=request).json()
+    wanted = {name: whole[name] for name in ("formatted", "spans", "warnings", "model")}
+    assert client.post("/emphasize?fields=formatted&fields=spans", json=request).json() == wanted
+    batch = {"texts": [request.pop("text"), 7], "fields": ["spans", "formatted"], **request}
+    first, failed = client.post("/emphasize/batch", json=batch).json()["results"]
+    assert (first, failed["error"]["status"]) == (wanted, 422)
 
 
 def test_a_long_field_name_is_cut(client):
@@ -169,7 +217,9 @@ def test_a_plain_batch_has_a_text_on_each_line(client):
     ("largest", "limit"), [(["a"] * 256, "256"), (["a" * 10_000] * 10, "100,000")]
 )
 def test_batch_limits(client, largest, limit):
-    assert client.post("/emphasize/batch", json={"texts": largest}).status_code == 200
+    assert len(client.post("/emphasize/batch", json={"texts": largest}).json()["results"]) == len(
+        largest
+    )
     response = client.post("/emphasize/batch", json={"texts": [*largest, "a"]})
     assert limit in assert_problem(response, 422, "batch_too_large")
 
@@ -185,7 +235,7 @@ json_values = st.recursive(
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=2), inner),
     max_leaves=4,
 )
-names = st.sampled_from(["text", "words", "texts", *Options.model_fields])
+names = st.sampled_from(["text", "words", "texts", "model", "fields", *Options.model_fields])
 json_bodies = st.dictionaries(names, json_values, max_size=3).map(json.dumps)
 
 

@@ -5,15 +5,19 @@ import socket
 from http.client import HTTPResponse
 
 import httpx
+from tests.service.documents import samples
 
 HEAD = b"POST /emphasize HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer s3cret\r\n"
 LONG_BATCH = {"texts": ["Do come to our sale. " * 450] * 10}
 
 
 def post(path, fields):
-    body = json.dumps(fields).encode()
+    body = fields if isinstance(fields, bytes) else json.dumps(fields).encode()
     head = HEAD.replace(b"/emphasize", path.encode()) + b"Content-Type: application/json\r\n"
     return head + b"Content-Length: %d\r\n\r\n%b" % (len(body), body)
+
+
+LONG_CSV = post("/emphasize/document?type=csv&column=Headline", samples.csv(20_000))
 
 
 def connect(server, sent, *, receive_buffer=None):

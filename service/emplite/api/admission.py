@@ -21,9 +21,8 @@ from starlette.requests import ClientDisconnect
 from starlette.types import Receive, Scope, Send
 
 from emplite.api.bodies import DOCUMENT_OPTIONS, Fields, query_fields, text_fields
-from emplite.api.errors import HANDLED, ApiError, problem_response
-from emplite.api.logs import describe_error
-from emplite.api.service import Reservation, Service
+from emplite.api.errors import HANDLED, ApiError, describe_error, problem_response
+from emplite.api.service import Service
 
 log = logging.getLogger(__name__)
 bearer = HTTPBearer(scheme_name="key", auto_error=False)
@@ -47,12 +46,11 @@ class AdmittedRequest(Request):
 
     def __init__(self, request: Request, service: Service) -> None:
         super().__init__(request.scope, request.receive)
-        self.service, self.reservation = service, request.scope["emplite.reservation"]
+        self.service, self.holder = service, id(request.scope)
         self._sent = dict(request.scope["headers"])
         self.content_type = self._sent.pop(b"content-type", b"").decode("latin-1")
         self.headers = Headers(raw=list(self._sent.items()))
         self.query_params = self.fields = Fields()
-        self.size = len(request.scope["query_string"])
 
     async def body(self) -> bytes:
         return b"{}"  # FastAPI only looks whether there is one
@@ -76,15 +74,22 @@ class AdmittedRequest(Request):
                         body.write(message.pop("body", b""))  # or it is kept during the next wait
                         more = message.get("more_body", False)
                         check_size(body.tell())
-                        self.reservation.resize(body.tell())
-            self.size += body.tell()
+                        self.service.budget.reserve(self.holder, body.tell())
             return body.getvalue()
-        raise ApiError(408, "body_timeout", f"the body took over {limits.body_timeout:g} s")
+        raise ApiError(408, "body_timeout", "the body took too long", {"Connection": "close"})
 
-    def check_text_size(self, size: int) -> None:
-        if size > (limit := self.service.settings.max_body_bytes):
-            raise ApiError(413, "body_too_large", f"the body is over the limit of {limit:,} bytes")
-        self.reservation.check(size * self.service.budget.per_text_byte)
+    async def read_fields(self, *, batch: bool) -> None:
+        settings, budget = self.service.settings, self.service.budget
+
+        def check_size(size: int) -> None:
+            if size > (limit := settings.max_body_bytes):
+                raise ApiError(413, "body_too_large", f"the body is over {limit:,} bytes")
+            budget.check(self.holder, size * settings.memory_per_text_byte)
+
+        body, query = await self.read(check_size), self.scope["query_string"]
+        self.size = len(body) + len(query)
+        budget.reserve(self.holder, self.size * settings.memory_per_text_byte)
+        self.fields = text_fields(body, self.content_type, query, batch=batch)
 
     @asynccontextmanager
     async def while_connected(self) -> AsyncIterator[None]:
@@ -102,11 +107,10 @@ class AdmittedRequest(Request):
 
 class AdmittingRoute(APIRoute):
     async def handle(self, scope: Scope, receive: Receive, send: Send) -> None:
-        reservation = scope["emplite.reservation"] = Reservation(scope["app"].state.service.budget)
         try:
             await super().handle(scope, receive, send)
-        finally:
-            reservation.resize(0)  # only now has the answer been sent
+        finally:  # only now has the answer been sent
+            scope["app"].state.service.budget.release(id(scope))
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         validate_and_run = super().get_route_handler()
@@ -124,7 +128,7 @@ class AdmittingRoute(APIRoute):
                 log.error("request failed: %s", fields["error"], extra={"fields": fields})
                 detail = f"a fault in the service; its log has more under request id {request_id}"
                 raise ApiError(500, "internal_error", detail) from None
-            request.scope["emplite.reservation"].resize(0)
+            request.app.state.service.budget.release(id(request.scope))
             with suppress(TimeoutError):
                 await asyncio.wait_for(_disconnect(request.receive), _REFUSAL_DELAY_SECONDS)
             return refusal
@@ -137,14 +141,11 @@ class AdmittingRoute(APIRoute):
             sent, expected = await bearer(request), key.get_secret_value().encode()
             if not sent or not hmac.compare_digest(sent.credentials.encode(), expected):
                 detail = "the key is missing or wrong; send `Authorization: Bearer KEY`"
-                raise ApiError(401, "unauthorized", detail)
-        query, batch = request.scope["query_string"], self.path.endswith("/batch")
+                raise ApiError(401, "unauthorized", detail, {"WWW-Authenticate": "Bearer"})
         if self.body_field:
-            body = await request.read(request.check_text_size)
-            request.reservation.resize(request.size * service.budget.per_text_byte)
-            request.fields = text_fields(body, request.content_type, query, batch=batch)
+            await request.read_fields(batch=self.path.endswith("/batch"))
         else:  # a document's limit depends on its options, so its route reads it
-            request.query_params = query_fields(query, DOCUMENT_OPTIONS)
+            request.query_params = query_fields(request.scope["query_string"], DOCUMENT_OPTIONS)
         return request
 
 

@@ -54,6 +54,7 @@ def parse_content_type(header: str) -> tuple[str, str | None]:
 def text_fields(body: bytes, content_type: str, query: bytes, *, batch: bool) -> Fields:
     """The fields of a request for a text or a batch, with the options of its query string."""
     fields = _body_fields(body, content_type, batch)
+    _check_names(fields, _FIELDS, quote=bool(fields.keys() & _TEXT_FIELDS))
     if query:
         fields = _merge([*fields.items(), *query_fields(query, OPTIONS).items()])
     if len(fields.keys() & _TEXT_FIELDS) != 1 or batch != ("texts" in fields):
@@ -81,9 +82,9 @@ def _body_fields(body: bytes, content_type: str, batch: bool) -> Fields:
         if media_type == "text/plain":  # which is also what a browser's `fetch` calls JSON
             with suppress(ApiError):
                 if (parsed := _parse_json(text)).keys() & _TEXT_FIELDS:
-                    return _known(parsed)
+                    return parsed
         elif is_json or STARTS_AS_JSON.match(text):
-            return _known(_parse_json(text))
+            return _parse_json(text)
         elif any(_similar(name, _FIELDS) for name in _FORM_NAMES.findall(text)):
             return _url_fields(text, codec, _FIELDS)
     except UnicodeError as error:
@@ -121,22 +122,12 @@ def _parse_json(text: str) -> Fields:
     return parsed
 
 
-def _known(fields: Fields) -> Fields:
-    for number, name in enumerate(fields, 1):
-        if name not in _FIELDS:
-            is_meant = fields.keys() & _TEXT_FIELDS or _similar(name, _FIELDS)
-            is_name = is_meant and re.fullmatch(r"[\w-]{1,32}", name)
-            raise _unknown(name, f"`{name}`" if is_name else f"number {number}", _FIELDS)
-    return fields
-
-
 def _url_fields(encoded: str, codec: str, schemas: Fields) -> Fields:
     pairs: list[tuple[str, object]] = []
     lists: Fields = {}
     fields = parse_qsl(encoded, keep_blank_values=True, encoding=codec, errors="strict")
-    for number, (name, value) in enumerate(fields, 1):
-        if name not in schemas:
-            raise _unknown(name, f"number {number} (write an & inside a value as %26)", schemas)
+    _check_names([name for name, _ in fields], schemas, quote=False)
+    for name, value in fields:
         if (kind := schemas[name].get("type")) == "array":
             lists.setdefault(name, []).append(value)
             continue
@@ -151,6 +142,11 @@ def _similar(name: str, names: Iterable[str]) -> str:
     return "".join(get_close_matches(name[:32].lower(), names, n=1, cutoff=0.8))
 
 
-def _unknown(name: str, label: str, names: Iterable[str]) -> InputError:
-    advice = f"did you mean `{similar}`?" if (similar := _similar(name, names)) else "see /docs"
-    return InputError(f"unknown field {label}; {advice}")
+def _check_names(names: Iterable[str], known: Fields, *, quote: bool) -> None:
+    for number, name in enumerate(names, 1):
+        if name not in known:
+            similar = _similar(name, known)
+            is_name = (quote or similar) and re.fullmatch(r"[\w-]{1,32}", name)
+            label = f"`{name}`" if is_name else f"number {number} (in a URL or form, & is %26)"
+            advice = f"did you mean `{similar}`?" if similar else "/docs lists the fields"
+            raise InputError(f"unknown field {label}; {advice}")

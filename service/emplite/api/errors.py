@@ -1,5 +1,6 @@
 """Every error as an RFC 9457 problem."""
 
+import traceback
 from http import HTTPStatus
 from typing import Any
 
@@ -14,12 +15,7 @@ from emplite.options import explain
 
 HANDLED = InputError, RequestValidationError, HTTPException, ClientDisconnect
 CLIENT_LEFT = 499  # as nginx counts it
-_MEDIA_TYPE = "application/problem+json"
-_HEADERS = {
-    401: {"WWW-Authenticate": "Bearer"},
-    408: {"Connection": "close"},
-    429: {"Retry-After": "1"},
-}
+MEDIA_TYPE = "application/problem+json"
 
 
 class Problem(BaseModel):
@@ -33,8 +29,8 @@ class Problem(BaseModel):
 class ApiError(HTTPException):
     """A refusal for a cause that only HTTP has. The library raises `InputError`."""
 
-    def __init__(self, status: int, code: str, detail: str) -> None:
-        super().__init__(status, detail, _HEADERS.get(status))
+    def __init__(self, status: int, code: str, detail: str, headers: Any = None) -> None:
+        super().__init__(status, detail, headers)
         self.code = code
 
 
@@ -43,22 +39,22 @@ def problem_response(error: Exception) -> Response:
         return Response(status_code=CLIENT_LEFT)
     if isinstance(error, RequestValidationError):  # FastAPI's own answer would quote the input
         first = error.errors()[0]
-        names = (part for part in first["loc"][1:] if str(part).islower())  # not a union's tag
-        error = explain(next(names, None), first["msg"])
+        error = explain(next(iter(first["loc"][1:]), None), first["msg"])
     if isinstance(error, InputError):
         error = ApiError(400 if error.code == "malformed_document" else 422, error.code, str(error))
     assert isinstance(error, HTTPException)
     status, detail = HTTPStatus(error.status_code), str(error.detail)
     code = error.code if isinstance(error, ApiError) else status.name.lower()
     body = Problem(type="about:blank", title=status.phrase, status=status, code=code, detail=detail)
-    return Response(body.model_dump_json(), status.value, error.headers, _MEDIA_TYPE)
+    return Response(body.model_dump_json(), status.value, error.headers, MEDIA_TYPE)
 
 
 async def handle_error(request: object, error: Exception) -> Response:
     return problem_response(error)
 
 
-def documented(*statuses: int) -> dict[int | str, dict[str, Any]]:
-    """These errors, for a route's OpenAPI."""
-    content = {_MEDIA_TYPE: {"schema": {"$ref": "#/components/schemas/Problem"}}}
-    return {status: {"content": content} for status in statuses}
+def describe_error(error: BaseException | None) -> dict[str, Any]:
+    """For the log. An exception's message may quote the text, so only its kind and place."""
+    frames = traceback.extract_tb(error and error.__traceback__)
+    stack = [f"{frame.filename}:{frame.lineno} {frame.name}" for frame in frames]
+    return {"error": type(error).__name__, "stack": stack}

@@ -13,15 +13,15 @@ from prometheus_client.multiprocess import MultiProcessCollector
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from emplite.api.errors import CLIENT_LEFT
-from emplite.api.logs import DROPPED_LINES
 from emplite.model.bundle import MODEL_FILE, Bundle
 from emplite.model.scorer import Measurement
 
 log = logging.getLogger("emplite.api.requests")
+DROPPED_LOG_LINES = prometheus.Counter("emplite_log_lines_dropped", "Not written.", registry=None)
 
 _SECONDS = [float(f"{digits}e{power}") for power in range(-5, 1) for digits in (1, 2.5, 5)] + [10]
 _SAFE_ID = re.compile(rb"[\w.:-]{1,64}")
-_HEADERS = (b"x-content-type-options", b"nosniff"), (b"cache-control", b"no-cache")
+_NO_SNIFF = b"x-content-type-options", b"nosniff"
 
 
 class Metrics:
@@ -39,16 +39,13 @@ class Metrics:
             self._cpu, self._cpu_counted = counter("process_cpu_seconds", "Of all workers."), 0.0
         else:
             prometheus.ProcessCollector(registry=registry)
-            registry.register(DROPPED_LINES)
-        # `labels` takes a lock and builds a tuple, which costs more than the counting.
-        self._requests = cache(counter("emplite_requests", "Requests.", ["route", "status"]).labels)
-        self._durations = cache(
-            histogram("emplite_request_duration_seconds", "Time.", ["route"]).labels
-        )
+            registry.register(DROPPED_LOG_LINES)
+        requests = counter("emplite_requests", "Requests.", ["route", "status"])
+        durations = histogram("emplite_request_duration_seconds", "Time to answer.", ["route"])
+        self._requests, self._durations = cache(requests.labels), cache(durations.labels)
         stages = histogram("emplite_stage_duration_seconds", "For each scoring pass.", ["stage"])
         self._stages = [stages.labels(stage) for stage in ("tokenize", "tag", "infer")]
-        sizes = [2**power for power in range(12)]
-        self._text_words = histogram("emplite_text_words", "Words in a text.", buckets=sizes)
+        self._lengths = histogram("emplite_text_words", "Words.", buckets=[2**n for n in range(12)])
         self._words = counter("emplite_words", "Words scored.")
         self._unknown_words = counter("emplite_unknown_words", "Those outside the vocabulary.")
         # Prometheus's rate() misses a series' first increase unless the series began at zero.
@@ -75,7 +72,7 @@ class Metrics:
         for stage, seconds in zip(self._stages, measured[:3], strict=True):
             stage.observe(seconds)
         for words in measured.words_per_text:
-            self._text_words.observe(words)
+            self._lengths.observe(words)
         self._words.inc(sum(measured.words_per_text))
         self._unknown_words.inc(measured.unknown_words)
 
@@ -115,7 +112,7 @@ class MetricsMiddleware:
             finished = "status" not in message and not message.get("more_body")
             if message["type"] == "http.response.start":
                 status, own = message["status"], (b"x-request-id", request_id.encode())
-                message["headers"] = [*message.get("headers", ()), own, *_HEADERS]
+                message["headers"] = [*message.get("headers", ()), own, _NO_SNIFF]
             await send(message)
 
         try:

@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator
 from typing import Annotated, Any
 
 import orjson
@@ -12,28 +12,31 @@ from prometheus_client import CONTENT_TYPE_LATEST
 
 from emplite import documents
 from emplite.api import schemas
-from emplite.api.admission import AdmittedRequest, AdmittingRoute, get_service
+from emplite.api.admission import AdmittedRequest, AdmittingRoute, bearer, get_service
 from emplite.api.bodies import OPTIONS, STARTS_AS_JSON, parse_content_type
-from emplite.api.errors import ApiError, documented
-from emplite.api.scheduler import Item
+from emplite.api.errors import MEDIA_TYPE, ApiError
+from emplite.api.scheduler import SMALL_REQUEST_BYTES, Item
+from emplite.api.schemas import RequestOptions
 from emplite.api.service import Service
 from emplite.errors import InputError
 from emplite.model.bundle import MODEL_FILE
+from emplite.options import Query as TextQuery
 from emplite.options import make_query, text_queries
 from emplite.results import Notice
 from emplite.version import __version__
 
-_SMALL_REQUEST_BYTES = 2048
 _SLICE_BYTES = 65_536
 _SALE = "Don't miss our winter sale!"
-_FILE = {"schema": {"type": "string", "format": "binary"}}
+_FILE = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
+_PROBLEM = {"content": {MEDIA_TYPE: {"schema": {"$ref": "#/components/schemas/Problem"}}}}
+_KEY = {"security": [{"key": []}, {}]}  # needed only if the service has one
 _NOT_JSON = Notice("not_json", "The body looks like JSON, but was sent and scored as plain text.")
 _Service = Annotated[Service, Depends(get_service)]
 
 operations = APIRouter()
 scoring = APIRouter(
     route_class=AdmittingRoute,
-    responses=documented(400, 401, 408, 413, 415, 422, 429, 431, 503),
+    responses=dict.fromkeys([400, 401, 408, 413, 415, 422, 429, 431, 503], _PROBLEM),
     strict_content_type=False,
     generate_unique_id_function=lambda route: route.name,
 )
@@ -44,7 +47,7 @@ def _text_inputs(**example: object) -> dict[str, Any]:
     plain = {"schema": {"type": "string"}, "example": _SALE}
     content = {"application/json": {"example": example}, "text/plain": plain}
     parameters = [{"name": name, "in": "query", "schema": each} for name, each in OPTIONS.items()]
-    return {"parameters": parameters, "requestBody": {"content": content}}
+    return {"parameters": parameters, "requestBody": {"content": content}, **_KEY}
 
 
 @scoring.post(
@@ -52,12 +55,9 @@ def _text_inputs(**example: object) -> dict[str, Any]:
     response_model=schemas.Result,
     openapi_extra=_text_inputs(text=_SALE, format="markdown"),
 )
-async def emphasize(body: schemas.TextOrWords, request: AdmittedRequest) -> Response:
+async def emphasize(body: schemas.TextRequest, request: AdmittedRequest) -> Response:
     """Score one text."""
-    text, words = request.fields.get("text"), request.fields.get("words")
-    query = make_query(text, words, body, request.service.settings.max_text_chars)
-    if request.content_type.startswith("text/plain") and STARTS_AS_JSON.match(query.text):
-        query = query._replace(warnings=[_NOT_JSON])
+    query = make_query(body.text, body.words, body, request.service.settings.max_text_chars)
     return _response(await _score(request, [query], body))
 
 
@@ -78,35 +78,34 @@ async def emphasize_batch(body: schemas.BatchRequest, request: AdmittedRequest) 
     return _response([b'{"results":[', *pieces[1:], b"]}"])
 
 
-async def _score(
-    request: AdmittedRequest, items: Sequence[Item], options: schemas.RequestOptions
-) -> list[bytes]:
-    service, model = request.service, request.service.model(options.model)
-    if "formatted" in options.fields and not (options.format or options.markers):
+async def _score(request: AdmittedRequest, items: list[Item], body: RequestOptions) -> list[bytes]:
+    service, model = request.service, request.service.model(body.model)
+    if "formatted" in body.fields and not (body.format or body.markers):
         raise InputError("`formatted` in `fields` needs `format` or `markers`")
-    if request.size <= _SMALL_REQUEST_BYTES:
+    first = items[0] if items and request.content_type.startswith("text/plain") else None
+    if isinstance(first, TextQuery) and STARTS_AS_JSON.match(first.text):
+        items[0] = first._replace(warnings=[_NOT_JSON])
+    if request.size <= SMALL_REQUEST_BYTES:
         return await service.scheduler.score_together(model.answer, items, request.size)
-    markers = len(orjson.dumps(options.markers)) * request.size // 2  # around one-letter words
-    request.reservation.resize(request.reservation.size + markers)
+    if body.markers:  # every other character can be a word with its markers
+        per_byte = service.settings.memory_per_text_byte + len(orjson.dumps(body.markers)) // 2
+        service.budget.reserve(request.holder, request.size * per_byte)
     async with request.while_connected(), service.scheduler.queue("texts", request.size):
-        return await service.scheduler.run_steps(
-            model.answer_in_steps(items, service.budget.largest)
-        )
+        return await service.scheduler.run_steps(model.steps(items, service.budget.largest))
 
 
 @scoring.post(
     "/emphasize/document",
     response_model=schemas.DocumentReport,
     responses={200: {"content": {t.media_type: {} for t in documents.DOCUMENT_TYPES.values()}}},
-    openapi_extra={
-        "requestBody": {"required": True, "content": {"application/octet-stream": _FILE}}
-    },
+    openapi_extra={"requestBody": {"required": True, "content": _FILE}, "security": [{}]},
+    dependencies=[Depends(bearer)],
 )
 async def emphasize_document(
     query: Annotated[schemas.DocumentQuery, Query()], request: AdmittedRequest
 ) -> Response:
     """The body is a file. The answer is that file with its emphasis, or what `result` asks for."""
-    service, reservation = request.service, request.reservation
+    service, budget, holder = request.service, request.service.budget, request.holder
     media_type, codec = parse_content_type(request.content_type)
     if media_type.startswith("multipart/"):
         detail = "send the file itself as the body, as `curl --data-binary @FILE` does"
@@ -117,13 +116,13 @@ async def emphasize_document(
             service.settings.check_size(query.type, size)
         except InputError as error:
             raise ApiError(413, error.code, str(error)) from None
-        reservation.check(size)
+        budget.check(holder, size)
 
     scorer, content = service.model(query.model).scorer, await request.read(check_size)
     if query.result == "columns":
         if query.type != "csv":
             raise InputError("`result=columns` is only for the type csv")
-        reservation.resize(8 * len(content))  # as a string
+        budget.reserve(holder, 8 * len(content))  # as a string
         columns = await asyncio.to_thread(documents.csv_headers, content, query.encoding or codec)
         return _response([orjson.dumps({"columns": columns})])
     given = query.model_dump(exclude_unset=True, exclude={"model", "result"})
@@ -132,11 +131,11 @@ async def emphasize_document(
     steps = documents.mark_document(content, options, scorer, service.settings, list_changes=listed)
     memory = documents.peak_memory(query.type, content, list_changes=listed)
     queue = service.scheduler.queue("documents", len(content))
-    async with request.while_connected(), queue, reservation.for_document(memory):
+    async with request.while_connected(), queue, budget.for_document(holder, memory):
         marked = await service.scheduler.run_steps(steps)
     if listed:
         return _response([orjson.dumps({"changes": marked.changes, "warnings": marked.warnings})])
-    reservation.resize(min(memory, len(marked.content)))
+    budget.reserve(holder, min(memory, len(content) + len(marked.content)))
     headers = {
         # A browser must never run a user's HTML as if it were one of the service's pages.
         "content-disposition": f'attachment; filename="marked{marked.extension}"',
@@ -148,19 +147,17 @@ async def emphasize_document(
     return _response([marked.content], marked.media_type, **headers)
 
 
-def _response(
-    pieces: list[bytes], media_type: str = "application/json", **headers: str
-) -> Response:
+def _response(pieces: list[bytes], kind: str = "application/json", **headers: str) -> Response:
     """A long one goes out in slices, so that it is not copied and stays reserved until taken."""
     if (size := sum(map(len, pieces))) <= _SLICE_BYTES:
-        return Response(b"".join(pieces), 200, headers, media_type)
+        return Response(b"".join(pieces), 200, headers, kind)
 
     async def slices() -> AsyncIterator[bytes]:
         for piece in pieces:
             for start in range(0, len(piece), _SLICE_BYTES):
                 yield piece[start : start + _SLICE_BYTES]
 
-    return StreamingResponse(slices(), 200, {"content-length": str(size), **headers}, media_type)
+    return StreamingResponse(slices(), 200, {"content-length": str(size), **headers}, kind)
 
 
 @operations.get("/healthz")
@@ -169,7 +166,7 @@ async def healthz() -> dict[str, str]:
     return {"status": "ok"}
 
 
-@operations.get("/readyz", responses=documented(503))
+@operations.get("/readyz", responses={503: _PROBLEM})
 async def readyz(request: Request, _: _Service) -> dict[str, str]:
     """200 once the models have loaded and scored a text; 503 while draining."""
     if request.scope.get("emplite.draining"):
@@ -190,10 +187,8 @@ async def info(service: _Service) -> dict[str, object]:
         }
         for name, model in service.models.items()
     ]
-    limits, key = service.settings, service.settings.api_key is not None
-    return dict(
-        version=__version__, model=models[0], models=models, limits=limits, key_required=key
-    )
+    about = {"version": __version__, "model": models[0], "models": models}
+    return about | {"limits": service.settings, "key_required": bool(service.settings.api_key)}
 
 
 @operations.get("/metrics", response_class=PlainTextResponse)

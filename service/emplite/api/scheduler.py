@@ -16,6 +16,7 @@ Item = Query | InputError
 Answer = Callable[[Sequence[Item]], list[bytes]]
 _Waiting = tuple[Sequence[Item], int, asyncio.Future[list[bytes]]]
 
+SMALL_REQUEST_BYTES = 2048
 _REQUESTS_TO_GATHER = 64
 _BYTES_PER_RUN = 8192
 _SMALLEST_CLASS_BYTES = 16_384

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Discriminator, Field, SkipValidation, Tag, create_model
+from pydantic import BaseModel, Field, SkipValidation, create_model
 
 from emplite.api.errors import Problem
 from emplite.api.settings import Limits
@@ -11,6 +11,7 @@ from emplite.options import Options
 from emplite.results import Notice, Span, TopWord, Word
 
 _Field = Literal["text", "words", "top", "spans", "formatted", "warnings", "model"]
+_Fields = Annotated[tuple[_Field, ...], Field(fail_fast=True)]
 _ModelName = Annotated[str | None, Field(description="One of the models in /info, by its name.")]
 
 
@@ -20,31 +21,19 @@ def _without_defaults(schema: dict[str, Any]) -> None:
         field.pop("default", None)
 
 
-class RequestOptions(Options):
-    model_config = ConfigDict(json_schema_extra=_without_defaults)
-
+class RequestOptions(Options, json_schema_extra=_without_defaults):
     model: _ModelName = None
-    fields: Annotated[tuple[_Field, ...], Field(fail_fast=True)] = Field(
-        default=(), description="Answer with only these fields, beside `warnings` and `model`."
-    )
+    fields: _Fields = Field(default=(), description="Only these, with `warnings` and `model`.")
 
 
 class TextRequest(RequestOptions):
-    text: str
-
-
-class WordsRequest(RequestOptions):
-    words: list[str] = Field(fail_fast=True, description="The text, already split.")
+    text: str | None = Field(default=None, description="Give this or `words`.")
+    words: SkipValidation[list[str] | None] = Field(default=None, description="The text, split.")
 
 
 class BatchRequest(RequestOptions):
     texts: list[SkipValidation[str]]  # a bad item fails alone
 
-
-TextOrWords = Annotated[
-    Annotated[TextRequest, Tag("Text")] | Annotated[WordsRequest, Tag("Words")],
-    Discriminator(lambda body: "Words" if "words" in body else "Text"),
-]
 
 # Only the fields, without the rules between them: `result=columns` has no `column` yet.
 _FIELDS: dict[str, Any] = {n: (f.annotation, f) for n, f in DocumentOptions.model_fields.items()}

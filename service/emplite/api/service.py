@@ -1,13 +1,14 @@
 """What the routes of one app share: its models, memory budget, scheduler and metrics."""
 
-import asyncio
-from collections.abc import AsyncIterator, Generator, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import Generator, Sequence
+from itertools import accumulate, groupby
+from pathlib import Path
 from threading import Lock
 from typing import Any
 
 import orjson
 
+from emplite.api.budget import Budget
 from emplite.api.errors import ApiError, problem_response
 from emplite.api.metrics import Metrics
 from emplite.api.scheduler import Item, Scheduler
@@ -18,46 +19,17 @@ from emplite.options import Query
 from emplite.results import Result
 
 _CHARS_PER_STEP = 4096
-_SMALL_RESERVATION = 524_288
-_MEMORY_PER_TEXT_BYTE = 256  # the answer for one-letter words, all selected, needs the most
 
 
-class Service:
-    def __init__(self, settings: Settings) -> None:
-        self.settings, self.scheduler, self.metrics = settings, Scheduler(), Metrics()
-        self.budget = Budget(settings)
-        self.models: dict[str, Model] = {}
-        self._loading = Lock()
+class Model(Emphasizer):
+    """Answers in JSON, on the loop or on the thread."""
 
-    def load(self) -> None:
-        """Load the models, unless that has been done."""
-        with self._loading:
-            if not self.models:
-                loaded = [
-                    Model(Emphasizer(each), self.metrics) for each in self.settings.model or [None]
-                ]
-                models = {model.bundle.manifest.name: model for model in loaded}
-                if len(models) < len(loaded):
-                    raise BundleError("two models have one name; change `name` in a manifest.json")
-                self.metrics.describe([model.bundle for model in loaded])
-                self.models = models
-
-    def model(self, name: str | None) -> "Model":
-        if name is not None and name not in self.models:
-            raise InputError(f"`model`: must be one of {', '.join(self.models)}")
-        return self.models[name or next(iter(self.models))]
-
-
-class Model:
-    """Answers in JSON. It is synchronous, so that the loop or the thread can run it."""
-
-    def __init__(self, emphasizer: Emphasizer, metrics: Metrics) -> None:
-        self._emphasizer, self._observe = emphasizer, metrics.observe_scoring
-        self.bundle, self.scorer = emphasizer.bundle, emphasizer.scorer
+    def __init__(self, folder: Path | None, metrics: Metrics) -> None:
+        super().__init__(folder)
+        self._observe = metrics.observe_scoring
 
     def answer(self, items: Sequence[Item]) -> list[bytes]:
-        queries = [item for item in items if isinstance(item, Query)]
-        results = iter(self._emphasizer.run(queries, self._observe))
+        results = iter(self.run([item for item in items if isinstance(item, Query)], self._observe))
         return [
             _to_json(next(results), item.options)
             if isinstance(item, Query)
@@ -65,70 +37,38 @@ class Model:
             for item in items
         ]
 
-    def answer_in_steps(
-        self, items: Sequence[Item], limit: int
-    ) -> Generator[None, None, list[bytes]]:
+    def steps(self, items: Sequence[Item], max_bytes: int) -> Generator[None, None, list[bytes]]:
         answers: list[bytes] = []
-        chars = 0
-        for stop, item in enumerate(items, 1):
-            chars += len(item.text) if isinstance(item, Query) else 0
-            if chars >= _CHARS_PER_STEP and stop < len(items):
-                answers, chars = answers + self.answer(items[len(answers) : stop]), 0
-                if sum(map(len, answers)) > limit:  # only long markers make this much
-                    detail = f"the answer would be over {limit:,} bytes; send fewer texts"
-                    raise ApiError(422, "batch_too_large", detail)
-                yield
-        return answers + self.answer(items[len(answers) :])
+        starts = accumulate((len(getattr(item, "text", "")) for item in items), initial=0)
+        for _, step in groupby(items, lambda _: next(starts) // _CHARS_PER_STEP):
+            answers += self.answer(list(step))
+            if sum(map(len, answers)) > max_bytes:  # only long markers make this much
+                raise ApiError(422, "batch_too_large", f"the answer is over {max_bytes:,} bytes")
+            yield
+        return answers
 
 
 def _to_json(result: Result, options: Any) -> bytes:
-    if not options.fields:
-        return result.to_json()
-    return orjson.dumps(
-        {name: vars(result)[name] for name in (*options.fields, "warnings", "model")}
-    )
+    names = options.fields and (*options.fields, "warnings", "model")
+    return orjson.dumps({name: vars(result)[name] for name in names}) if names else result.to_json()
 
 
-class Budget:
-    """One budget of memory admits all work. Use it on the event loop only."""
-
+class Service:
     def __init__(self, settings: Settings) -> None:
-        self.limit, self.reserved, self.documents_running = settings.max_memory_bytes, 0, 0
-        self.largest = self.limit * 5 // 8  # so that a small document fits beside any large one
-        self.per_text_byte = max(_MEMORY_PER_TEXT_BYTE, self.limit // settings.max_pending_bytes)
+        self.settings, self.budget = settings, Budget(settings.max_memory_bytes)
+        self.scheduler, self.metrics, self._loading = Scheduler(), Metrics(), Lock()
+        self.models: dict[str, Model] = {}
 
+    def load(self) -> None:
+        with self._loading:
+            if not self.models:
+                models = [Model(folder, self.metrics) for folder in self.settings.model or [None]]
+                if len({model.bundle.manifest.name for model in models}) < len(models):
+                    raise BundleError("two models have one name; change `name` in a manifest.json")
+                self.metrics.describe([model.bundle for model in models])
+                self.models = {model.bundle.manifest.name: model for model in models}
 
-class Reservation:
-    """The share of the budget that one connection or request has."""
-
-    def __init__(self, budget: Budget) -> None:
-        self._budget, self.size = budget, 0
-
-    def fits(self, size: int) -> bool:
-        """The last sixteenth is kept for connections and short texts."""
-        budget = self._budget
-        growth = min(size, budget.largest) - self.size
-        limit = budget.limit if size <= _SMALL_RESERVATION else budget.limit * 15 // 16
-        return growth <= 0 or budget.reserved + growth <= limit
-
-    def check(self, size: int) -> None:
-        if not self.fits(size):
-            raise ApiError(429, "overloaded", "too much work is waiting; try again shortly")
-
-    def resize(self, size: int) -> None:
-        self.check(size)
-        size = min(size, self._budget.largest)
-        self._budget.reserved += size - self.size
-        self.size = size
-
-    @asynccontextmanager
-    async def for_document(self, size: int) -> AsyncIterator[None]:
-        """A file needs far more memory once it runs. It waits for that while other files run."""
-        while self._budget.documents_running and not self.fits(size):
-            await asyncio.sleep(0.02)
-        self.resize(size)
-        self._budget.documents_running += 1
-        try:
-            yield
-        finally:
-            self._budget.documents_running -= 1
+    def model(self, name: str | None) -> Model:
+        if name is not None and name not in self.models:
+            raise InputError(f"`model`: must be one of {', '.join(self.models)}")
+        return self.models[name or next(iter(self.models))]
