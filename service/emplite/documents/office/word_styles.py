@@ -29,7 +29,7 @@ def stated(*groups: Element) -> Properties:
     return {
         child.name: child
         for group in groups
-        for child in group.children
+        for child in group.first_children()
         # Fonts are often named only for other scripts.
         if child.name in _READ and (child.name != "rFonts" or value(child, "ascii"))
     }
@@ -60,7 +60,7 @@ class Styles:
             found: Properties = {}
             style = self._styles.get(id, MISSING)
             for _ in range(_LONGEST_CHAIN):
-                parts = (p for p in style.find("tblStylePr") if value(p, "type") == table_part)
+                parts = (p for p in style.first_children() if value(p, "type") == table_part)
                 own = next(parts, MISSING) if table_part else style
                 found = stated(own.child("pPr"), own.child("rPr")) | found
                 if not (style := self._styles.get(value(style.child("basedOn")), MISSING)):

@@ -43,11 +43,15 @@ class Element:
     def __bool__(self) -> bool:
         return self is not MISSING
 
+    def first_children(self) -> list["Element"]:
+        """Properties come before content, so a search for one need not go through it all."""
+        return self.children[:100]
+
     def child(self, *path: str) -> "Element":
         """The first element along the path, or else MISSING, which is false and empty."""
         found = self
         for name in path:
-            found = next((child for child in found.children if child.name == name), MISSING)
+            found = next((child for child in found.first_children() if child.name == name), MISSING)
         return found
 
     def find(self, *names: str) -> Iterator["Element"]:
