@@ -3,20 +3,21 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import islice
 from pathlib import Path
-from pkgutil import resolve_name
 from typing import NamedTuple
 
 from markdown_it import MarkdownIt
 
+from emplite import Emphasizer
 from emplite.documents import DOCUMENT_TYPES, DocumentLimits, parse_document_options
 from emplite.documents.catalog import DocumentType, check_bytes
-from emplite.documents.csv import find_header, read_rows
 from emplite.documents.document import Document
 from emplite.documents.encoding import read_text
 from emplite.documents.markup.html import HtmlFragment
 from emplite.documents.segment import Segment
+from emplite.documents.steps import run_to_end
+from emplite.documents.subtitles.opening import open_captions
+from emplite.documents.table import find_header, read_rows, rows_below
 from emplite.errors import InputError
 from emplite_training.adapt.example import Example
 from emplite_training.errors import TrainingError
@@ -91,19 +92,22 @@ def _read(
         return _html(source)
     if kind in ("html", "markdown"):
         return _markdown(source)
-    reader = resolve_name(f"emplite.documents.{DOCUMENT_TYPES[kind].reader}")
-    return _examples(reader(source, options, DocumentLimits()), source)
+    options = parse_document_options({"type": kind})
+    steps = open_captions(source.encode(), options, Emphasizer().scorer, DocumentLimits())
+    return _examples(run_to_end(steps)[0], source)
 
 
 def _csv(source: str, columns: Sequence[str]) -> Iterator[Example | _Unreadable]:
     """With no column named, every cell is read."""
-    header = find_header(source if columns else source.lstrip().partition("\n")[0], columns)
-    rows = read_rows(source, header.delimiter, header.end if columns else 0)
+    header = find_header(source, columns)
+    if columns:
+        wanted = header.columns(columns)
+        cells = (row[i] for _, row in rows_below(source, header) for i in wanted if i < len(row))
+    else:
+        cells = (cell for row in read_rows(source, header.delimiter) for cell in row)
     line_starts = _line_starts(source)
-    for row in islice(rows, bool(columns), None):
-        for index, cell in enumerate(row):
-            if index in header.columns or not columns:
-                yield from _lines(cell.value, bisect_right(line_starts, cell.start))
+    for cell in cells:
+        yield from _lines(cell.value, bisect_right(line_starts, cell.start))
 
 
 def _markdown(source: str) -> Iterator[Example | _Unreadable]:
