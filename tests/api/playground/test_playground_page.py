@@ -247,7 +247,7 @@ def test_both_pages_work_under_a_path_prefix(blank_page, prefixed_url):
     page.select_option("#format", "curl")
     expect(page.locator("#output")).to_contain_text(f"{prefixed_url}emphasize")
     page.get_by_role("link", name="API reference").click()
-    page.get_by_text("Score one text").click()
+    page.locator('[data-path="/emphasize"]').click()
     page.get_by_role("button", name="Try it out").click()
     with page.expect_response(lambda response: response.request.method == "POST") as scored:
         page.get_by_role("button", name="Execute").click()
