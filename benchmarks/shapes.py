@@ -9,10 +9,10 @@ from typing import get_args
 
 from emplite.formats.render import format_warnings, render
 from emplite.model.features import Featurizer
+from emplite.model.language import language_warnings
 from emplite.model.windows import windows
 from emplite.options import Format, Options
 from emplite.selection.spans import Mark
-from emplite.text.language import language_warnings
 from emplite.text.tokens import tokenize, tokenize_items
 
 SHORT, LONG = 10_000, 80_000

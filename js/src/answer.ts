@@ -11,8 +11,8 @@ import type { Bounds } from "./text/patterns.js";
 
 export function answer(scored: ScoredText, options: Options, model: string): Result {
   const { text } = scored;
-  const { bestFirst, marks } = select(scored, options);
-  const selected = new Set(bestFirst);
+  const { top, words: chosen, marks, warnings } = select(scored, options);
+  const selected = new Set(chosen);
   const convert = offsetConverter(text, options.offsets ?? "utf16");
   const place = ({ start, end }: Bounds) => ({
     text: text.slice(start, end),
@@ -29,7 +29,7 @@ export function answer(scored: ScoredText, options: Options, model: string): Res
   return {
     text,
     words,
-    top: bestFirst.map((index) => {
+    top: top.map((index) => {
       const word = words[index]!;
       return { index, text: word.text, probability: word.probability };
     }),
@@ -37,8 +37,9 @@ export function answer(scored: ScoredText, options: Options, model: string): Res
       ...place(mark),
       probability: mark.probability,
       level: level(mark),
+      reason: mark.reason,
     })),
-    warnings: [...scored.warnings, ...formatWarnings(text, options)],
+    warnings: [...scored.warnings, ...warnings, ...formatWarnings(text, options, marks)],
     model,
     ...(formatted === undefined ? {} : { formatted }),
   };

@@ -4,5 +4,5 @@ export { Emphasizer, type LoadOptions } from "./emphasizer.js";
 export { BundleError, EmpLiteError, type ErrorCode, InputError } from "./errors.js";
 export type { BundleFiles, OnnxRuntime } from "./model/sources.js";
 export type { Format, TextOptions, TextRequest } from "./options.js";
-export type { Notice, Result, Span, TopWord, Word } from "./results.js";
+export type { Notice, Reason, Result, Span, TopWord, Word } from "./results.js";
 export { version } from "./version.js";

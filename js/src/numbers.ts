@@ -25,3 +25,8 @@ export function largest(values: readonly number[]): number {
 export function smallest(values: readonly number[]): number {
   return values.reduce((a, b) => Math.min(a, b), Infinity);
 }
+
+/** The first of the items with the highest score. */
+export function highest<Item>(items: readonly Item[], score: (item: Item) => number): Item {
+  return items.reduce((best, item) => (score(item) > score(best) ? item : best));
+}

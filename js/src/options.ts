@@ -9,6 +9,7 @@ const MAX_TERMS = 1000;
 const MAX_TERM_CHARS = 200;
 const MAX_MARKER_CHARS = 200;
 const MAX_NAME_CHARS = 32;
+const TAG = /<\/?[A-Za-z][^<>]*>/;
 const LONE_SURROGATE = /\p{Surrogate}/u;
 
 const FORMATS = ["markdown", "html", "ssml", "ssml_document", "whatsapp", "slack"] as const;
@@ -16,7 +17,7 @@ export type Format = (typeof FORMATS)[number];
 
 /** What to select and how to mark it up. `null` and `undefined` stand for the default. */
 export interface TextOptions {
-  /** What is selected. Default: `phrase`, but `word` with `top_m` or `threshold`. */
+  /** What is selected. Default: phrases, but `top_m` and `threshold` pick words, shown whole. */
   unit?: "word" | "phrase" | null | undefined;
   /** Select this many words or phrases in the whole text. */
   top_m?: number | null | undefined;
@@ -36,8 +37,8 @@ export interface TextOptions {
   format?: Format | null | undefined;
   /** In place of `format`: your own opening and closing marker. */
   markers?: readonly [string, string] | null | undefined;
-  /** With `markers`: escape the text around and between them. */
-  escape?: "html" | "xml" | null | undefined;
+  /** With `markers`: how to escape the text. Default: `xml` if they are tags, else `none`. */
+  escape?: "html" | "xml" | "none" | null | undefined;
   /** The unit of `start` and `end`. Default: `utf16`, as JavaScript's strings count. */
   offsets?: "codepoint" | "utf16" | "utf8" | null | undefined;
 }
@@ -86,7 +87,7 @@ const RULES: Record<keyof TextOptions, Rule> = {
       isListOf(value, (marker) => isString(marker, MAX_MARKER_CHARS)) && value.length === 2,
     mustBe: `two valid strings of at most ${MAX_MARKER_CHARS} characters`,
   },
-  escape: oneOf("html", "xml"),
+  escape: oneOf("html", "xml", "none"),
   offsets: oneOf("codepoint", "utf16", "utf8"),
 };
 
@@ -120,6 +121,11 @@ export function parseOptions(values: unknown): Options {
 export function selectsPhrases(options: Options): boolean {
   if (options.unit) return options.unit === "phrase";
   return options.top_m === undefined && options.threshold === undefined;
+}
+
+/** @internal `escape`, or its default. */
+export function escaping(options: Options) {
+  return options.escape ?? (TAG.test(options.markers?.join("") ?? "") ? "xml" : "none");
 }
 
 /** @internal `input` is a text, or a request that holds a text or words. */

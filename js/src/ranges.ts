@@ -26,3 +26,12 @@ export function runs<Item, Key>(items: readonly Item[], keyOf: (item: Item) => K
   }
   return found;
 }
+
+/** Every index that is in any of the ranges. */
+export function indexSet(ranges: readonly Range[]): Set<number> {
+  return new Set(ranges.flatMap(indices));
+}
+
+export function overlaps(range: Range, set: ReadonlySet<number>): boolean {
+  return indices(range).some((index) => set.has(index));
+}

@@ -10,7 +10,7 @@ export interface Word {
   end: number;
   /** Its Penn Treebank tag. A blank item of `words` has none. */
   pos: string | null;
-  /** An estimate of the share of readers who would emphasise it. No option changes it. */
+  /** How likely it is to be emphasised. No option changes it. */
   probability: number;
   /** Whether it is emphasised. */
   selected: boolean;
@@ -38,7 +38,15 @@ export interface Span {
   probability: number;
   /** How strongly to emphasise it, from 1 to 3, where 3 is the strongest. */
   level: number;
+  /** Why it was selected. */
+  reason: Reason;
 }
+
+/**
+ * The `model` chose it, it is in `always`, it is `preferred`, it is a `negation` that came with
+ * what it negates, or it came with another item of a `list`.
+ */
+export type Reason = "model" | "always" | "preferred" | "negation" | "list";
 
 /** A warning about a text that was scored all the same. */
 export interface Notice {
@@ -54,7 +62,7 @@ export interface Result {
   text: string;
   /** Every word, in text order. */
   words: Word[];
-  /** The selected words, best first. A tie goes to the earlier word. */
+  /** The chosen words, best first. A tie goes to the earlier word. */
   top: TopWord[];
   /** What to emphasise, in text order. */
   spans: Span[];

@@ -1,9 +1,10 @@
 """The library's front door: check a call, then score, select and mark up."""
 
+import inspect
 import os
 from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
-from typing import Any
+from typing import Any, TypeVar
 
 from emplite.documents import (
     DocumentLimits,
@@ -31,6 +32,16 @@ from emplite.selection import select
 from emplite.text.offsets import offset_table
 
 _TEXTS_AT_ONCE = 256
+_Method = TypeVar("_Method", bound=Callable[..., object])
+
+
+def _takes_options(method: _Method) -> _Method:
+    """Show each option in place of `**options`, for `help` and for completion in a shell."""
+    signature = inspect.signature(method)
+    *own, _ = signature.parameters.values()
+    options = inspect.signature(Options).parameters.values()
+    vars(method)["__signature__"] = signature.replace(parameters=[*own, *options])
+    return method
 
 
 class Emphasizer:
@@ -52,6 +63,7 @@ class Emphasizer:
         self.scorer = Scorer(self.bundle)
         self.max_text_chars = max_text_chars
 
+    @_takes_options
     def emphasize(
         self,
         text: str | None = None,
@@ -72,6 +84,7 @@ class Emphasizer:
         checked = parse_options(options)
         return self.run([make_query(text, words, checked, self.max_text_chars)])[0]
 
+    @_takes_options
     def emphasize_batch(self, texts: Iterable[str], **options: Any) -> list[Result | InputError]:
         """Score many texts, faster than one by one. A bad one's error is returned in its place.
 
@@ -116,10 +129,6 @@ class Emphasizer:
         checked = parse_document_options({"type": type, **options})
         return run_to_end(mark_document(content, checked, self.scorer, limits))
 
-    def check_batch(self, texts: Iterable[object], options: Options) -> list[Query | InputError]:
-        """Internal: each text as a query, or what is wrong with it."""
-        return text_queries(texts, options, self.max_text_chars)
-
     def run(
         self, queries: Sequence[Query], observe: Callable[[Measurement], None] | None = None
     ) -> list[Result]:
@@ -129,8 +138,8 @@ class Emphasizer:
 
     def _result(self, query: Query, scored: ScoredText) -> Result:
         text, options = query.text, query.options
-        best_first, marks, warnings = select(scored, options)
-        selected, at = set(best_first), offset_table(text, options.offsets)
+        top, chosen, marks, warnings = select(scored, options)
+        selected, at = set(chosen), offset_table(text, options.offsets)
         words = [
             Word(text[w.start : w.end], at[w.start], at[w.end], w.tag, w.probability, i in selected)
             for i, w in enumerate(scored.words)
@@ -138,7 +147,7 @@ class Emphasizer:
         return Result(
             text=text,
             words=words,
-            top=[TopWord(i, words[i].text, words[i].probability) for i in best_first],
+            top=[TopWord(i, words[i].text, words[i].probability) for i in top],
             spans=[
                 Span(
                     text[m.start : m.end], at[m.start], at[m.end], m.probability, m.level, m.reason
@@ -148,7 +157,7 @@ class Emphasizer:
             warnings=[
                 *scored.warnings,
                 *warnings,
-                *format_warnings(text, options),
+                *format_warnings(text, options, marks),
                 *query.warnings,
             ],
             model=self.bundle.manifest.name,

@@ -57,10 +57,12 @@ class SelectionOptions(BaseModel):
 
     unit: Unit | None = Field(
         default=None,
-        description="What is selected. Default: `phrase`, but `word` with `top_m` or `threshold`.",
+        description="What is selected. Default: phrases; but `top_m` and `threshold` choose "
+        "words, which are then shown whole, with their name, figure or negation.",
     )
     top_m: _Count | None = Field(
-        default=None, description="Select this many words, or with `unit` phrases, in the text."
+        default=None,
+        description="Select this many words, or with the unit `phrase` this many separate spans.",
     )
     threshold: _Probability | None = Field(
         default=None, description="Select only words or phrases with at least this probability."
@@ -68,7 +70,7 @@ class SelectionOptions(BaseModel):
     density: _Share | None = Field(
         default=None,
         description="In place of `top_m`: select about this share of the words, spread over the "
-        "text. Default: a quarter of a short text, and less of a long one.",
+        "text. Default: the likely phrases, up to a quarter of each sentence.",
     )
     always: _Terms = Field(default=(), description="Words or phrases that are always selected.")
     never: _Terms = Field(

@@ -30,7 +30,7 @@ class Word:
 
 @dataclass
 class TopWord:
-    """A selected word."""
+    """A chosen word."""
 
     index: int
     """Its place in `Result.words`."""
@@ -78,7 +78,7 @@ class Result:
     words: list[Word]
     """Every word, in text order."""
     top: list[TopWord]
-    """The selected words, best first. A tie goes to the earlier word."""
+    """The chosen words, best first. A tie goes to the earlier word. `spans` shows them whole."""
     spans: list[Span]
     """What to emphasise, in text order."""
     warnings: list[Notice]

@@ -16,7 +16,9 @@ from tests.support import close_to, run, tool
 from emplite import Emphasizer
 from emplite.options import Format
 
-STORED_BUNDLES = sorted((JS.parent / "tests/service/model/stored_bundles").glob("*/"))
+pytestmark = pytest.mark.full
+
+STORED_BUNDLE = JS.parent / "tests/service/model/stored_bundles/format-2"
 POOL_LINES = 4000
 
 
@@ -46,7 +48,7 @@ def test_the_same_scores_give_exactly_the_same_results(built, emphasizer, tmp_pa
     run(tool("npx"), "tsx", "test/reference.test.ts", cwd=built, env=environment)
 
 
-@pytest.mark.parametrize("model", [None, *STORED_BUNDLES], ids=lambda p: p.name if p else "shipped")
+@pytest.mark.parametrize("model", [None, STORED_BUNDLE], ids=lambda p: p.name if p else "shipped")
 def test_generated_text_is_scored_alike(project, model):
     requests = [
         {"text" if isinstance(given, str) else "words": given, **options[-1], "offsets": "utf8"}

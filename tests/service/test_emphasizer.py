@@ -1,3 +1,4 @@
+import inspect
 import multiprocessing
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -129,6 +130,12 @@ def test_wrong_calls_name_their_cause(emphasizer, arguments, cause):
         emphasizer.emphasize(**arguments)
 
 
+def test_help_shows_each_option(emphasizer):
+    assert {"text", "words", "top_m", "escape"} < {
+        *inspect.signature(emphasizer.emphasize).parameters
+    }
+
+
 def test_numpy_numbers_are_numbers(emphasizer):
     assert len(emphasizer.emphasize(SALE, top_m=np.int64(3), threshold=np.float32(0)).top) == 3
 
@@ -143,6 +150,7 @@ def test_public_surface():
     expected = "BundleError EmpLiteError Emphasizer InputError Notice Result Span TopWord Word"
     assert {*emplite.__all__} == {
         *expected.split(),
+        "Change",
         "DocumentLimits",
         "MarkedDocument",
         "__version__",

@@ -3,6 +3,7 @@
 import type { Mark } from "../selection/spans.js";
 import { SPACE, UNSPACED, WORD } from "../text/characters.js";
 import { bounds, covered, either, matchesAt, matchesWithin, r } from "../text/patterns.js";
+import { placeholders } from "../text/placeholders.js";
 import { escapeAngles } from "./escapes.js";
 
 // Code, the text's own bold, and a link with whatever sticks to it.
@@ -16,12 +17,24 @@ const NO_MARKERS_INSIDE = new RegExp(
 );
 const STICKS_BEFORE = /(?<=[\p{L}\p{N}*]|\p{L}\p{M})/uy;
 const STICKS_AFTER = /[\p{L}\p{N}*]|(?<=\p{L})\p{M}/uy;
-// Not <!here> and <!channel>: a user's text must not be able to call everyone.
-const SLACK_MENTION = /(<(?:[@#]|!subteam\^)[A-Z0-9]{1,32}(?:\|[^<>&\n]{0,99})?>)/u;
+const SLACK_SYNTAX = new RegExp(
+  either(
+    // Not <!here> and <!channel>, nor a link under another label: a user's text must not be able
+    // to call everyone or to disguise a link.
+    r`<(?:[@#]|!subteam\^)[A-Z0-9]{1,32}(?:\|[^<>&\n]{0,99})?>`,
+    r`<(https?://|mailto:|tel:)([^${SPACE}<>|]+)(?:\|\1?\2)?>|&(?:amp|lt|gt);|[&<>]`,
+  ),
+  "gu",
+);
 
 /** The marks, less each word around which a `*` would show as a star. */
 export function* renderable(text: string, marks: readonly Mark[]): Generator<Mark> {
   const isBlocked = covered(NO_MARKERS_INSIDE, text);
+  const unbroken = text.split(""); // a placeholder is one word, even with spaces in it
+  for (const { start, end } of placeholders(text)) {
+    for (let at = start; at < end; at++) if (text[at] === " ") unbroken[at] = "_";
+  }
+  text = unbroken.join("");
   for (const mark of marks) {
     let part: Mark | undefined;
     for (const word of matchesWithin(UNSPACED, text, mark)) {
@@ -38,8 +51,7 @@ export function* renderable(text: string, marks: readonly Mark[]): Generator<Mar
   }
 }
 
-/** Escape `&`, `<` and `>`, except in a mention of a person, a group or a channel. */
+/** Escape `&`, `<` and `>`, except where Slack wrote them: a mention, a link or `&amp;`. */
 export function escapeForSlack(text: string): string {
-  const parts = text.split(SLACK_MENTION);
-  return parts.map((part, index) => (index % 2 ? part : escapeAngles(part))).join("");
+  return text.replace(SLACK_SYNTAX, (found) => (found.length > 1 ? found : escapeAngles(found)));
 }

@@ -68,10 +68,7 @@ export function toMarkdown(text: string, ranges: readonly Bounds[]): string {
   for (const { index } of text.matchAll(FRAGILE_SPACE)) {
     written[index] = `&#${text.charCodeAt(index)};`;
   }
-  const touchesLink = covered(LINK, text);
-  for (const range of ranges) {
-    const bold = boldRange(text, range);
-    if (!bold || touchesLink(bold)) continue;
+  for (const bold of boldRanges(text, ranges)) {
     written[bold.start] = `**${written[bold.start]}`;
     written[bold.end - 1] += "**";
   }
@@ -87,6 +84,14 @@ export function hasSyntaxInPlaceholder(text: string): boolean {
   return unescapedPlaceholders(text).some((found) => matchesWithin(CHANGES_TEXT, text, found)[0]);
 }
 
+/** The ranges as `**` can show them. One that it cannot show is left out. */
+export function boldRanges(text: string, ranges: readonly Bounds[]): Bounds[] {
+  const touchesLink = covered(LINK, text);
+  return ranges
+    .flatMap((range) => boldRange(text, range) ?? [])
+    .filter((bold) => !touchesLink(bold));
+}
+
 /**
  * The part of a range that `**` can make bold, if any.
  *
@@ -97,9 +102,12 @@ function boldRange(text: string, range: Bounds): Bounds | undefined {
   const endMoves = matchesAt(HINDERS_CLOSING, text, range.end);
   if (!startMoves && !endMoves) return range;
   const [inner] = matchesWithin(FIRST_TO_LAST_LETTER, text, range).map(bounds);
-  return (
-    inner && { start: (startMoves ? inner : range).start, end: (endMoves ? inner : range).end }
+  if (!inner) return undefined;
+  const [start, end] = [(startMoves ? inner : range).start, (endMoves ? inner : range).end];
+  const isCut = placeholders(text.slice(range.start, range.end)).some(
+    (field) => range.start + field.start < start || range.start + field.end > end,
   );
+  return isCut ? undefined : { start, end };
 }
 
 /** A backslash would hide a placeholder from its program. But none may become HTML or a link. */

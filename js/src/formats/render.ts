@@ -1,19 +1,19 @@
 /** Wrap the selected spans in markup, while the user's text stays text. */
 
-import type { Format, Options } from "../options.js";
+import { escaping, type Format, type Options } from "../options.js";
 import type { Notice } from "../results.js";
 import type { Mark } from "../selection/spans.js";
 import { LINE_BREAK, SPACE, WORD } from "../text/characters.js";
 import { bounds, matchesWithin, r } from "../text/patterns.js";
 import { escapeForSlack, renderable } from "./chat.js";
 import { escapeHtml, escapeXml, FORBIDDEN_IN_XML } from "./escapes.js";
-import { hasSyntaxInPlaceholder, toMarkdown } from "./markdown.js";
+import { boldRanges, hasSyntaxInPlaceholder, toMarkdown } from "./markdown.js";
 
 type Loss = [pattern: RegExp, message: string];
 
 const STRONG_FROM = 0.6;
 const SSML_ATTRIBUTES =
-  'version="1.1" xmlns="http://www.w3.org/2001/10/synthesis" xml:lang="en-US"';
+  'version="1.0" xmlns="http://www.w3.org/2001/10/synthesis" xml:lang="en-US"';
 const TRIMMED_LINE = new RegExp(`[^${SPACE}](?:[^${LINE_BREAK}]*[^${SPACE}])?`, "gu");
 const CHAT_SYNTAX = new RegExp(r`\*|(?<![${WORD}])([_~\x60])(?![${SPACE}])[^_~\x60\n]+\1`, "u");
 const XML_LOSS: Loss = [FORBIDDEN_IN_XML, "Control characters that XML forbids became spaces."];
@@ -30,13 +30,15 @@ const LOSSES: Record<Format | "xml", Loss> = {
   slack: [CHAT_SYNTAX, "Slack cannot escape the text's own *, _, ~ or `."],
 };
 const UNESCAPED_PLACEHOLDER = "A placeholder holds Markdown syntax: fill it in before you render.";
+const MARK_NOT_SHOWN =
+  "A span is not marked in full, because the format would show its marker as text.";
 
 /** The text with its marks in the format or the markers of `options`, if they ask for any. */
 export function render(text: string, marks: readonly Mark[], options: Options): string | undefined {
   const { markers, format } = options;
   if (markers) {
     const escapes = { none: unchanged, html: escapeHtml, xml: escapeXml };
-    return wrap(text, marks, escapes[options.escape ?? "none"], () => markers);
+    return wrap(text, marks, escapes[escaping(options)], () => markers);
   }
   if (!format) return undefined;
   const lines = trimmed(text, marks);
@@ -56,16 +58,24 @@ export function render(text: string, marks: readonly Mark[], options: Options): 
   }
 }
 
-/** Say so where a reader of the markup would not get the text back. */
-export function formatWarnings(text: string, options: Options): Notice[] {
-  const name = options.format ?? options.escape;
-  if (!name) return [];
+/** Say so where a reader of the markup would not get the text back, or not see a mark. */
+export function formatWarnings(text: string, options: Options, marks: readonly Mark[]): Notice[] {
+  const name = options.format ?? escaping(options);
+  if (name === "none") return [];
   const [pattern, message] = LOSSES[name];
-  if (text.search(pattern) >= 0) return [{ code: "lossy_format", message }];
-  if (name === "markdown" && hasSyntaxInPlaceholder(text)) {
-    return [{ code: "lossy_format", message: UNESCAPED_PLACEHOLDER }];
+  const messages = text.search(pattern) >= 0 ? [message] : [];
+  const lines = trimmed(text, marks);
+  if (name === "markdown") {
+    if (hasSyntaxInPlaceholder(text)) messages.push(UNESCAPED_PLACEHOLDER);
+    if (boldRanges(text, lines).length < lines.length) messages.push(MARK_NOT_SHOWN);
+  } else if (name === "whatsapp" || name === "slack") {
+    const shown = [...renderable(text, lines)];
+    const isWhole = lines.every(
+      ({ start, end }, i) => shown[i]?.start === start && shown[i].end === end,
+    );
+    if (!isWhole) messages.push(MARK_NOT_SHOWN);
   }
-  return [];
+  return messages.length ? [{ code: "lossy_format", message: messages.join(" ") }] : [];
 }
 
 /** Markers must not touch a space or span a line break, and a mark can hold both. */

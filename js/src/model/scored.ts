@@ -17,7 +17,7 @@ export interface ScoredWord {
   known: boolean;
   probability: number;
   /**
-   * Of the readers who would mark this word or the next, the share who would mark both.
+   * How likely this word and the next are to be marked together, if either is marked.
    *
    * Null where the model cannot say: it has no such output, or scored the two words apart.
    */

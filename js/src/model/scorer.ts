@@ -2,11 +2,11 @@
 
 import { countBelow, largest, smallest } from "../numbers.js";
 import { splitAtSpaces } from "../text/characters.js";
-import { languageWarnings } from "../text/language.js";
 import { sentenceStops } from "../text/sentences.js";
 import { type Tokenized, tokenize, tokenizeItems } from "../text/tokens.js";
 import type { Bundle } from "./bundle.js";
 import type { TaggedTokens } from "./features.js";
+import { languageWarnings } from "./language.js";
 import type { TokenScores } from "./runtime.js";
 import type { ScoredText, ScoredWord } from "./scored.js";
 import { windows } from "./windows.js";

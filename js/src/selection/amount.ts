@@ -1,122 +1,125 @@
-/** Decide how many of the phrases to take. */
+/** Decide which of the phrases to take. */
 
 import type { ScoredText } from "../model/scored.js";
+import { countBelow } from "../numbers.js";
 import { type Options, selectsPhrases } from "../options.js";
 import { runs, size } from "../ranges.js";
-import { negationsFirst, predicatesFirst, withCompanions } from "./companions.js";
-import type { Phrase } from "./phrase.js";
-import {
-  byProbability,
-  claim,
-  forASkimmer,
-  isWorthMarking,
-  LAST_RESORT,
-  merit,
-  ORDINARY,
-  withoutRepeats,
-} from "./ranking.js";
+import { LEAST_LINE_WORDS, LIKELY, ORDINARY, type Phrase, REQUIRED, WEAK } from "./phrases.js";
+import { runsOn, type Taken } from "./spans.js";
 
-// The automatic share is the first for a text's opening words, and the second for the rest.
-const SHORT_SHARE = 0.25;
-const LONG_SHARE = 0.15;
-const SHORT_WORDS = 16;
-const STRETCH_WORDS = 20;
-const LEAST_STRETCH_BUDGET = 3;
-const LEAST_MERIT_BESIDE_BEST = 0.75;
-const RECENT_PHRASES = 3;
-const MOST_WORDS_PER_SENTENCE = 4;
+const SHARE = 0.25;
+const WORTH_MARKING = 0.3;
+const LEAST_BUDGET = 2;
 
-/** The best `top_m` words or phrases, or with no `top_m` all of them. */
-export function takeCount(phrases: readonly Phrase[], options: Options): Phrase[] {
-  const ranked = byProbability(phrases, options);
-  if (!selectsPhrases(options)) return options.top_m ? takeWords(ranked, options.top_m) : ranked;
-  const required = ranked.filter((phrase) => phrase.isRequired);
-  const usable = ranked.filter((phrase) => claim(phrase, options) > LAST_RESORT);
-  const others = negationsFirst(usable.length ? usable : ranked.slice(0, 1));
-  const ordered = [...new Set([...required, ...others])];
-  return ordered.slice(0, options.top_m && Math.max(options.top_m, required.length));
+/** Best first. The sort is stable, so a tie goes to the earlier phrase. */
+export function ranked(phrases: readonly Phrase[]): Phrase[] {
+  return [...phrases].sort((a, b) => b.priority - a.priority || b.probability - a.probability);
 }
 
-/** A quarter of each sentence's words, rounded, from one to four. */
-export function takeWordsBySentence(words: readonly Phrase[], options: Options): Phrase[] {
-  return runs(words, (word) => word.sentence).flatMap(({ items }) => {
-    const quarter = Math.floor(wordCount(items) * SHORT_SHARE + 0.5);
-    const count = Math.min(Math.max(quarter, 1), MOST_WORDS_PER_SENTENCE);
-    return takeWords(byProbability(items, options), count);
-  });
+export function takeAll(phrases: readonly Phrase[]): Taken {
+  return new Map(phrases.map((phrase) => [phrase, "model"]));
 }
 
-/** About `density` of the words, or the automatic share, a stretch of the text at a time. */
-export function takeShare(
-  scored: ScoredText,
-  phrases: readonly Phrase[],
-  options: Options,
-): Phrase[] {
-  const words = scored.words.length;
-  let budget = words * (options.density ?? LONG_SHARE);
-  let candidates = phrases;
-  if (!options.density) {
-    budget += Math.min(words, SHORT_WORDS) * (SHORT_SHARE - LONG_SHARE);
-    candidates = phrases.filter((p) => isWorthMarking(p) || claim(p, options) > ORDINARY);
-    if (!candidates.length) candidates = byProbability(phrases, options).slice(0, 1);
+export function takeWords(words: readonly Phrase[], count: number): Taken {
+  const taken: Taken = new Map();
+  for (const phrase of ranked(words)) {
+    if (phrase.priority !== REQUIRED && size(phrase) > count) continue;
+    taken.set(phrase, "model");
+    count -= size(phrase);
   }
-  const fitting = Math.min(budget / LEAST_STRETCH_BUDGET, words / STRETCH_WORDS);
-  const stretches = Math.max(1, Math.floor(fitting + 0.5));
-  const taken = new Set<Phrase>();
-  const inOrder: Phrase[] = [];
-  let spent = 0;
-  for (const stretch of runs(candidates, (p) => Math.floor((p.start * stretches) / words))) {
-    let allowed = (budget * (stretch.key + 1)) / stretches;
-    let ranked = forASkimmer(stretch.items, options);
-    if (!options.density) {
-      if (scored.sentences.length > 1 || stretches > 1) {
-        const fresh = withoutRepeats(ranked, inOrder.slice(-RECENT_PHRASES), scored.words);
-        if (fresh.length) ranked = fresh;
-      }
-      ranked = nearTheBest(ranked, options);
-      // What earlier stretches left unspent would crowd this one.
-      allowed = Math.min(allowed, spent + budget / stretches + 1);
-    }
-    // A stretch gets its best phrase whatever that costs, so that none is left bare.
-    let isOwed = true;
-    for (const phrase of predicatesFirst(ranked)) {
-      if (!taken.has(phrase)) {
-        const group = withCompanions(phrase, taken);
-        const cost = wordCount(group);
-        // The caller's share is rounded to the nearest phrase; the automatic one is a ceiling.
-        const fits = spent + (options.density ? cost / 2 : cost) <= allowed;
-        if (!(fits || isOwed || phrase.isRequired)) break;
-        for (const member of group) {
-          taken.add(member);
-          inOrder.push(member);
-        }
-        spent += cost;
-      }
-      isOwed = false;
-    }
-  }
-  return inOrder;
+  return taken;
 }
 
-/** A phrase far below the best one would only dilute it. */
-function nearTheBest(ranked: readonly Phrase[], options: Options): Phrase[] {
-  const best = ranked.find((phrase) => claim(phrase, options) <= ORDINARY);
-  const least = best ? merit(best) * LEAST_MERIT_BESIDE_BEST : 0;
-  return ranked.filter((phrase) => merit(phrase) >= least || claim(phrase, options) > ORDINARY);
-}
-
-function takeWords(ranked: readonly Phrase[], count: number): Phrase[] {
-  const taken = [];
-  let left = count;
-  for (const phrase of ranked) {
-    if (phrase.isRequired || size(phrase) <= left) {
-      taken.push(phrase);
-      left -= size(phrase);
+/** The caller's share of the words. Or else each sentence's best, and more up to a quarter. */
+export function takeShare(scored: ScoredText, phrases: readonly Phrase[], options: Options): Taken {
+  const { density } = options;
+  const [share, isPicky] = [density ?? SHARE, selectsPhrases(options) && !density];
+  const taken: Taken = new Map();
+  let budget = 0;
+  for (const some of stretches(scored, phrases, share, { pools: isPicky || !!density })) {
+    budget = sizeOf(some) * share + (density ? budget : 0);
+    let isFirst = !density;
+    for (const phrase of ranked(some)) {
+      if (taken.has(phrase)) continue;
+      const { priority, probability } = phrase;
+      const group = withCompanions(phrase, taken);
+      const cost = sizeOf([...group.keys()]);
+      const fits = isFirst || budget >= (density ? cost / 2 : cost - 0.5);
+      const isLikely = priority === ORDINARY && probability >= (isFirst ? WORTH_MARKING : LIKELY);
+      if (priority !== REQUIRED && !(fits && (!isPicky || isLikely || priority > ORDINARY))) break;
+      for (const [member, reason] of group) taken.set(member, reason);
+      budget -= cost;
+      isFirst &&= priority === REQUIRED && !!options.prefer?.length;
     }
   }
   return taken;
 }
 
-function wordCount(phrases: readonly Phrase[]): number {
-  return phrases.reduce((count, phrase) => count + size(phrase), 0);
+/** The best phrases that stand apart from each other, and leave some of their line plain. */
+export function takeSpans(scored: ScoredText, phrases: readonly Phrase[], count: number): Taken {
+  const sizes = [0];
+  const lines = scored.words.map((word, index) => {
+    if (index && !runsOn(scored, index - 1, { inPhrase: true })) sizes.push(0);
+    if (word.selectable) sizes[sizes.length - 1]!++;
+    return sizes.length - 1;
+  });
+  const spare = sizes.map((words) => (words >= LEAST_LINE_WORDS ? words - 1 : words));
+  const taken: Taken = new Map();
+  const edges = new Set<number>();
+  for (const best of ranked(phrases)) {
+    if (taken.has(best)) continue;
+    // A negation goes first, so that what it negates is never taken without it.
+    for (const [phrase, reason] of [...withNegations(takeAll([best]), taken)].reverse()) {
+      const [ends, line] = [[phrase.start, phrase.stop], lines[phrase.start]!];
+      const touches = ends.some((edge) => edges.has(edge) && runsOn(scored, edge - 1));
+      const fits = count > 0 && !touches && size(phrase) <= spare[line]!;
+      const isWanted =
+        best.priority === REQUIRED || (fits && (best.priority > WEAK || !taken.size));
+      if (!isWanted) break;
+      taken.set(phrase, reason);
+      if (!touches) count--;
+      for (const edge of ends) edges.add(edge);
+      spare[line]! -= size(phrase);
+    }
+  }
+  return taken;
+}
+
+/** The phrase with its peers and their negations, but for those that are `taken`. */
+export function withCompanions(phrase: Phrase, taken: Taken): Taken {
+  // A caller who requires one item of a list wants it to stand out from the others.
+  const peers = phrase.priority === REQUIRED ? [] : phrase.peers.filter((peer) => !taken.has(peer));
+  const group: Taken = new Map(peers.map((peer) => [peer, "list"]));
+  return withNegations(group.set(phrase, "model"), taken);
+}
+
+export function withNegations(group: Taken, taken: Taken): Taken {
+  for (const phrase of group.keys()) {
+    for (const negation of phrase.negations) {
+      if (!group.has(negation) && !taken.has(negation)) group.set(negation, "negation");
+    }
+  }
+  return group;
+}
+
+/** By sentence. A run-on one is cut up, and those too short to afford a phrase are pooled. */
+function stretches(
+  { words, sentences }: ScoredText,
+  phrases: readonly Phrase[],
+  share: number,
+  { pools }: { pools: boolean },
+): Phrase[][] {
+  const [least, stops] = [LEAST_BUDGET / share, [0]];
+  for (const sentence of sentences) {
+    const parts = Math.floor(size(sentence) / (2 * least)) || 1;
+    for (let part = 1; part <= parts; part++) {
+      const stop = sentence.start + Math.floor((size(sentence) * part) / parts);
+      if (!pools || Math.min(stop - stops.at(-1)!, words.length - stop) >= least) stops.push(stop);
+    }
+  }
+  return runs(phrases, (phrase) => countBelow(stops, phrase.start + 1)).map((run) => run.items);
+}
+
+function sizeOf(phrases: readonly Phrase[]): number {
+  return phrases.reduce((sum, phrase) => sum + size(phrase), 0);
 }

@@ -1,104 +1,90 @@
-/** Find short lists, whose items are treated alike. */
+/** Find lists and parallel clauses, whose items are treated alike. */
 
 import type { ScoredText, ScoredWord } from "../model/scored.js";
-import { indices, type Range, runs } from "../ranges.js";
-import { splitAtSpaces, splitLines } from "../text/characters.js";
-import { DETERMINERS, FUNCTION_WORDS, hasTag, LIST_LINKS, OPEN_ENDS } from "./lexicon.js";
+import { indices, type Range, runs, size } from "../ranges.js";
+import { isDigits, splitAtSpaces, splitLines } from "../text/characters.js";
+import { DETERMINERS, FUNCTION_WORDS, hasTag, LIST_LINKS } from "./lexicon.js";
 
-const MOST_ITEMS = 8;
-const MOST_LINES = 6;
+export const MOST_ITEMS = 8;
 const MOST_ITEM_WORDS = 3;
+const MODIFIERS = ["JJ", "CD", "VBN", "DT"];
 const LINK_MARKS = new Set(["&", "+", "/", ",&"]);
 const MARKS = new Set([...LINK_MARKS, ",", ";", "|", "•", "·"]);
 
-/** A stretch of a sentence between commas or links. */
-interface Part extends Range {
-  /** A link such as "and" stands before it. */
-  isLinked: boolean;
+/** The stretches between commas, and between links such as "and". */
+export function findClauses(words: readonly ScoredWord[], sentence: Range): Range[] {
+  const clauses: Range[] = [];
+  let start = sentence.start;
+  for (const index of indices(sentence)) {
+    const isLink = LIST_LINKS.has(words[index]!.key);
+    if (isLink || MARKS.has(words[index]!.punctuation)) {
+      clauses.push({ start, stop: isLink ? index : index + 1 });
+      start = index + 1;
+    }
+  }
+  return [...clauses, { start, stop: sentence.stop }].filter(size);
 }
 
 /** The items of each list in a sentence: "red, green and blue", "tea or coffee". */
-export function findLists(words: readonly ScoredWord[], sentence: Range): Range[][] {
-  const parts = findParts(words, sentence);
-  const lists = [];
-  let first = 0;
-  while (first < parts.length - 1) {
-    let last = first + 1;
-    for (; last + 1 < parts.length && isItem(words, parts[last]!); last++) {
-      if (parts[last]!.isLinked && !parts[last + 1]!.isLinked) break;
-    }
-    const closing = parts[last]!;
+export function findLists(words: readonly ScoredWord[], clauses: readonly Range[]): Range[][] {
+  const isContent = (index: number) => !FUNCTION_WORDS.has(words[index]!.key);
+  const lists: Range[][] = [];
+  let items: Range[] = [];
+  for (const [number, clause] of clauses.slice(1).entries()) {
+    const { stop } = clauses[number]!;
     // The first and last items run on into the sentence; those between stand alone.
-    const items = [
-      itemAtEnd(words, parts[first]!),
-      ...parts.slice(first + 1, last),
-      closing.isLinked || isItem(words, closing) ? itemAtStart(words, closing) : undefined,
-    ].filter((item) => item !== undefined);
-    const isPair = items.length === 2 && closing.isLinked && areAlike(words, items[0]!, items[1]!);
-    if (isPair || (items.length > 2 && items.length <= MOST_ITEMS)) lists.push(items);
-    first = last;
+    if (!items.length && isContent(stop - 1)) items = [{ start: stop - 1, stop }];
+    const isLinked = stop < clause.start || LINK_MARKS.has(words[stop - 1]!.punctuation);
+    const rest = indices(clause).filter((index) => !DETERMINERS.has(words[index]!.key));
+    const [start, end] = [rest[0]!, rest.at(-1)!];
+    const hasItem = rest.length > 0 && isContent(start) && words[end]!.key !== "more";
+    const isShort = rest.length <= MOST_ITEM_WORDS && isContent(clause.stop - 1);
+    if (hasItem && (isLinked || isShort)) {
+      // After a link, "beer" or "cold beer".
+      const noun = MODIFIERS.includes(words[start]!.tag!) ? (rest[1] ?? start) : start;
+      items.push({ start, stop: (isLinked ? noun : end) + 1 });
+    }
+    const isLast =
+      clause === clauses.at(-1) || (isLinked && !LIST_LINKS.has(words[clause.stop]!.key));
+    if (isLast || !(hasItem && isShort)) {
+      const isPair = items.length === 2 && isLinked && areAlike(words, items[0]!, items[1]!);
+      if (items.length > 2 || isPair) lists.push(items);
+      items = [];
+    }
   }
   return lists;
 }
 
-/** The lines of each short list that has bullets or numbers. */
-export function findListedLines(scored: ScoredText): Range[][] {
-  return runs(scored.sentences, (sentence) => hasBullet(scored, sentence))
-    .filter(({ key: listed, items }) => listed && items.length > 1 && items.length <= MOST_LINES)
-    .map(({ items }) => items);
-}
-
-/** Whether it starts a line, after a mark or a number and a space. */
-function hasBullet({ text, words }: ScoredText, sentence: Range): boolean {
-  const first = words.slice(sentence.start, sentence.stop).find((word) => word.selectable);
-  if (!first) return false;
-  const lines = splitLines(text.slice(words[sentence.start - 1]?.end ?? 0, first.start + 1));
-  const startsLine = lines.length > 1 || sentence.start === 0;
-  return startsLine && splitAtSpaces(lines.at(-1) ?? "").length > 1;
-}
-
-function findParts(words: readonly ScoredWord[], sentence: Range): Part[] {
-  const parts = [];
-  let [start, isLinked] = [sentence.start, false];
-  for (const index of indices(sentence)) {
-    const word = words[index]!;
-    if (LIST_LINKS.has(word.key)) {
-      if (start < index) parts.push({ start, stop: index, isLinked });
-      [start, isLinked] = [index + 1, true];
-    } else if (MARKS.has(word.punctuation)) {
-      parts.push({ start, stop: index + 1, isLinked });
-      [start, isLinked] = [index + 1, LINK_MARKS.has(word.punctuation)];
+/** Clauses that have the same word beside a number: "dial 1 for this, 2 for that". */
+export function findParallels(words: readonly ScoredWord[], clauses: readonly Range[]): Range[][] {
+  const alike = new Map<string, Set<Range>>();
+  for (const clause of clauses) {
+    const keys = words.slice(clause.start, clause.stop).map((word) => word.key);
+    for (const [index, key] of keys.entries()) {
+      if (!isDigits([...key].at(-1) ?? "")) continue;
+      for (const beside of [`<${keys[index - 1] ?? ""}`, `>${keys[index + 1] ?? ""}`]) {
+        alike.set(beside, (alike.get(beside) ?? new Set<Range>()).add(clause));
+      }
     }
   }
-  if (parts.length && start < sentence.stop) parts.push({ start, stop: sentence.stop, isLinked });
-  return parts;
+  // That two clauses merely start or end with a number may be chance.
+  return [...alike].flatMap(([beside, items]) =>
+    items.size > (beside.length > 1 ? 1 : 2) ? [[...items]] : [],
+  );
 }
 
-function isItem(words: readonly ScoredWord[], part: Part): boolean {
-  const own = words.slice(part.start, part.stop).filter((word) => !DETERMINERS.has(word.key));
-  if (!own.length || own.length > MOST_ITEM_WORDS) return false;
-  return !FUNCTION_WORDS.has(own[0]!.key) && !FUNCTION_WORDS.has(own.at(-1)!.key);
-}
-
-function itemAtEnd(words: readonly ScoredWord[], { stop }: Part): Range | undefined {
-  return FUNCTION_WORDS.has(words[stop - 1]!.key) ? undefined : { start: stop - 1, stop };
-}
-
-/** Its first content word, with the noun that this describes: "a [hat]", "[cold beer]". */
-function itemAtStart(words: readonly ScoredWord[], part: Part): Range | undefined {
-  const start = indices(part).find((index) => !DETERMINERS.has(words[index]!.key)) ?? part.stop;
-  if (start === part.stop - 1 && OPEN_ENDS.has(words[start]!.key)) return undefined; // "and more"
-  let stop = start;
-  for (const word of words.slice(start, Math.min(part.stop, start + MOST_ITEM_WORDS))) {
-    if (FUNCTION_WORDS.has(word.key)) break;
-    stop++;
-    if (word.punctuation || !hasTag(word, "JJ", "CD", "VBN")) break;
-  }
-  return start < stop ? { start, stop } : undefined;
+/** Runs of lines that start with a bullet or a number, and then a space. */
+export function findListedLines({ text, words, sentences }: ScoredText): Range[][] {
+  const isListed = ({ start, stop }: Range) => {
+    const first = words.slice(start, stop).find((word) => word.form) ?? words[start]!;
+    const lines = splitLines(text.slice(words[start - 1]?.end ?? 0, first.start + 1));
+    return (lines.length > 1 || start === 0) && splitAtSpaces(lines.at(-1) ?? "").length > 1;
+  };
+  return runs(sentences, isListed).flatMap(({ key, items }) => (key ? [items] : []));
 }
 
 /** Whether they are of one word class, unlike in "work hard and dream big". */
 function areAlike(words: readonly ScoredWord[], one: Range, other: Range): boolean {
-  const wordClass = words[one.stop - 1]!.tag?.slice(0, 2) ?? "";
-  return words.slice(other.start, other.stop).some((word) => hasTag(word, wordClass));
+  const { punctuation, tag } = words[one.stop - 1]!;
+  return punctuation !== "," && hasTag(words[other.stop - 1]!, (tag ?? "").slice(0, 2));
 }

@@ -1,79 +1,65 @@
-/** Find names, by their capitals where those mean something, and by their tags and joins. */
+/** Find names: by their capitals where those mean something, and otherwise by their tags. */
 
 import type { ScoredWord } from "../model/scored.js";
-import { indices, type Range } from "../ranges.js";
-import { isAlpha, isLower } from "../text/characters.js";
-import { isBareNumber } from "./figures.js";
-import { DAYS, FILLERS, FUNCTION_WORDS, hasTag, NAME_LINKS, NEGATIONS, union } from "./lexicon.js";
+import { indices, overlaps, type Range, size } from "../ranges.js";
+import { isAlpha, isDigits, isLower, isTitle } from "../text/characters.js";
+import { DAYS, FUNCTION_WORDS, hasTag, MONTHS, NAME_LINKS, NEGATIONS } from "./lexicon.js";
 
-/** Enough for two words that look like parts of a name. */
-const LIKELY_JOIN = 0.2;
-
-const [NO, PERHAPS, SURELY] = [0, 1, 2];
-const NEVER_NAMES = union(FUNCTION_WORDS, NEGATIONS, FILLERS);
-const SECOND_LINKS = union(NAME_LINKS, ["the"]);
-
-/** By index, the words that look like part of a name, and how much. */
-type Looks = Map<number, number>;
+/** Enough for two words that look as if they belong together. */
+export const WEAK_JOIN = 0.2;
+const CAPITAL = /^\p{Ll}*\p{Lu}/u;
+const SELDOM_NAMES = new Set([...FUNCTION_WORDS, ...NEGATIONS, ...DAYS, ...MONTHS]);
 
 export function findNames(words: readonly ScoredWord[], sentence: Range): Range[] {
-  const looks = findLooks(words, sentence);
-  const names = [];
-  let stop = sentence.start;
-  for (const [start, look] of looks) {
-    if (start < stop) continue;
-    stop = start;
-    for (let more = 1; more; ) {
-      stop += more;
-      more = stop < sentence.stop ? continuation(words, looks, stop - 1, sentence) : 0;
-    }
-    if (stop - start > 1 || look === SURELY) names.push({ start, stop });
-  }
-  return names;
-}
-
-function findLooks(words: readonly ScoredWord[], sentence: Range): Looks {
-  const looks: Looks = new Map();
-  const content = indices(sentence).filter((index) => isContent(words[index]!));
+  const where = (test: (word: ScoredWord, index: number) => boolean) =>
+    new Set(indices(sentence).filter((index) => test(words[index]!, index)));
+  const capitals = where((word) => CAPITAL.test(word.form));
+  const lowerCase = words.slice(sentence.start, sentence.stop).filter((word) => isLower(word.form));
   // In a headline every content word has a capital, which then says little.
-  const capitalsTell = content.some((index) => isLower(words[index]!.form));
-  for (const index of content) {
-    const word = words[index]!;
-    const isProper = hasTag(word, "NNP") || !word.known;
-    const hasCapital = word.form !== word.form.toLowerCase();
-    const isFirst = index === sentence.start;
-    if (hasCapital && (isProper || (capitalsTell && !isFirst))) {
-      looks.set(index, SURELY);
-    } else if (hasCapital ? !(isFirst && hasTag(word, "VB")) : isProper && isAlpha(word.key)) {
-      looks.set(index, PERHAPS);
+  const isProse = capitals.size > 0 && lowerCase.some((word) => !FUNCTION_WORDS.has(word.key));
+  const proper = where((word) => hasTag(word, "NNP") || !word.known);
+  const parts = where(
+    (word, index) =>
+      (capitals.has(index) || (!isProse && proper.has(index) && isAlpha(word.key))) &&
+      mayName(word, lowerCase.length > 0 && index > sentence.start),
+  );
+  const goesOn = (last: number, following: number) => {
+    const [isNoun, opens] = [!hasTag(words[last]!, "VB"), last === sentence.start];
+    const joined = (words[last]!.join ?? 0) >= WEAK_JOIN;
+    // "iPhone 16"
+    if (!parts.has(following)) return isDigits(words[following]!.key) && (!opens || joined);
+    // Any first word has a capital.
+    if (isProse) return !opens || proper.has(last) || (isNoun && following === last + 1);
+    return (
+      (proper.has(last) || proper.has(following)) && isNoun && !hasTag(words[following]!, "VB")
+    );
+  };
+  const names: Range[] = [];
+  let stop = 0;
+  for (const start of parts) {
+    if (start < stop) continue;
+    stop = start + 1;
+    // Within a sentence, a full stop ends an initial or a title.
+    while (stop < sentence.stop && ["", "&", "."].includes(words[stop - 1]!.punctuation)) {
+      const [{ key }, isThe] = [words[stop]!, words[stop + 1]?.key === "the"];
+      const links = key === "of" && isThe ? 2 : Number(NAME_LINKS.has(key)); // "Bank of America"
+      const following = parts.has(stop + links) ? stop + links : stop;
+      if (!goesOn(stop - 1, following)) break;
+      stop = following + 1;
     }
+    if (size({ start, stop }) > 1 || !SELDOM_NAMES.has(words[start]!.key))
+      names.push({ start, stop });
   }
-  return looks;
+  // The tagger takes many first words for names, so one counts only if there is no other.
+  const telling = new Set(
+    [...(isProse ? parts : proper)].filter((index) => index > sentence.start),
+  );
+  const sure = names.filter((name) => overlaps(name, telling));
+  return sure.length ? sure : names.filter((name) => proper.has(name.start));
 }
 
-function isContent(word: ScoredWord): boolean {
-  return word.selectable && !NEVER_NAMES.has(word.key);
-}
-
-/** How many words after `last`, which ends a name so far, belong to that name. */
-function continuation(
-  words: readonly ScoredWord[],
-  looks: Looks,
-  last: number,
-  sentence: Range,
-): number {
-  const [word, following, look] = [words[last]!, words[last + 1]!, looks.get(last) ?? SURELY];
-  // Within a sentence, a full stop ends an initial.
-  if (!["", "&", "."].includes(word.punctuation)) return 0;
-  const joined = word.join === null ? !hasTag(word, "VB") : word.join >= LIKELY_JOIN;
-  // "Bank of America"
-  if (NAME_LINKS.has(following.key) && !following.punctuation) {
-    const more = last + 3 < sentence.stop && SECOND_LINKS.has(words[last + 2]!.key) ? 3 : 2;
-    if ((looks.get(last + more) ?? NO) >= look && (look === SURELY || joined)) return more;
-  }
-  if (looks.has(last + 1)) {
-    const bothSure = look === SURELY && looks.get(last + 1) === SURELY;
-    return joined || (bothSure && !DAYS.has(following.key)) ? 1 : 0;
-  }
-  return look === SURELY && joined && isBareNumber(following) ? 1 : 0; // "iPhone 16"
+/** Even a function word counts where only a name explains its capital: "Theresa May". */
+function mayName({ key, form }: ScoredWord, capitalTells: boolean): boolean {
+  if (!FUNCTION_WORDS.has(key) && !NEGATIONS.has(key)) return true;
+  return capitalTells && isTitle(form) && key !== "i";
 }

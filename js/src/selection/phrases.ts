@@ -1,155 +1,167 @@
-/** Cut a scored text into phrases. */
+/** Cut a text into phrases. The model's joins decide, but for what the rules tie. */
 
 import type { ScoredText, ScoredWord } from "../model/scored.js";
-import { largest } from "../numbers.js";
+import { highest } from "../numbers.js";
 import { type Options, selectsPhrases } from "../options.js";
-import { indices, type Range } from "../ranges.js";
-import {
-  APART,
-  endWithCapitals,
-  MOST_JOINED_WORDS,
-  modelBonds,
-  NEGATED,
-  setApart,
-  TIED,
-  TIED_BY_CALLER,
-  tie,
-} from "./bonds.js";
-import { link } from "./companions.js";
-import { findFigures } from "./figures.js";
-import {
-  CONNECTIVES,
-  DETERMINERS,
-  FILLERS,
-  FUNCTION_WORDS,
-  PRONOUNS,
-  union,
-  without,
-} from "./lexicon.js";
-import { findListedLines, findLists } from "./lists.js";
-import { findNames } from "./names.js";
-import { findNegations } from "./negation.js";
-import type { Phrase } from "./phrase.js";
-import { findTerms, type Terms } from "./terms.js";
+import { indexSet, indices, type Range, size } from "../ranges.js";
+import { DAYS, DETERMINERS, FUNCTION_WORDS, hasTag } from "./lexicon.js";
+import { WEAK_JOIN } from "./names.js";
+import type { Structure } from "./structure.js";
 
-const MOST_TIED_WORDS = 8;
-const LEADING = union(CONNECTIVES, DETERMINERS);
-const DANGLING = without(FUNCTION_WORDS, PRONOUNS);
+export const [WEAK, ORDINARY, PREFERRED, REQUIRED] = [0, 1, 2, 3];
+/** From this probability even a function word is stressed, and a sentence gets a second phrase. */
+export const LIKELY = 0.6;
+/** From this length, a line that is all emphasis has nothing to stand out from. */
+export const LEAST_LINE_WORDS = 4;
 
-/** The ranges of words that a phrase's fields tell of. */
-interface Found extends Terms {
-  figures: Range[];
-  names: Range[];
+// A word's bond to the next is the model's join, from 0 to 1, or one of these.
+const [APART, TIED] = [0, 2];
+const LEAST_JOIN = 0.5;
+const MOST_WORDS = 4;
+
+/** What is selected whole or not at all. */
+export interface Phrase extends Range {
+  /** Its best word's. */
+  probability: number;
+  /** What puts it before others, whatever their probabilities. `WEAK` is for function words. */
+  priority: number;
+  negations: Phrase[];
+  /** A phrase of each other item of the list in which it stands. */
+  peers: Phrase[];
 }
 
-/** Every phrase that may be selected, in text order. With the unit `word`, every such word. */
-export function findPhrases(scored: ScoredText, options: Options): Phrase[] {
+/** Each word that may be selected. Only the caller's terms stay whole. */
+export function singleWords(scored: ScoredText, structure: Structure, options: Options): Phrase[] {
+  return build(
+    scored,
+    scored.words.map(() => APART),
+    structure,
+    options,
+  );
+}
+
+/** The same words in phrases. `short` ones keep to names, figures and compounds. */
+export function wholePhrases(
+  scored: ScoredText,
+  structure: Structure,
+  options: Options,
+  { short = false } = {},
+): Phrase[] {
   const { words, sentences } = scored;
-  const searched = selectsPhrases(options) || options.prefer?.length ? sentences : [];
-  const found = {
-    ...findTerms(words, options),
-    figures: searched.flatMap((sentence) => findFigures(words, sentence)),
-    names: searched.flatMap((sentence) => findNames(words, sentence)),
-  };
-  const { always, never, keepTogether, figures, names } = found;
-  if (!selectsPhrases(options)) {
-    const bonds = words.map(() => APART);
-    tie(bonds, [...always, ...keepTogether], TIED_BY_CALLER);
-    return build(scored, bonds, found, options);
+  const bonds = words.map((word, index) => bond(word, words[index + 1], short));
+  // Two words with "and" between them can be a fixed phrase: "salt and pepper".
+  const pairs = structure.lists
+    .map((items) => ({ start: items[0]!.stop - 1, stop: items.at(-1)!.stop }))
+    .filter((pair) => size(pair) === 3 && words[pair.start + 1]!.key === "and");
+  const cores = structure.negations.map((negation) => negation.core);
+  tie(bonds, [...pairs, ...cores, ...structure.figures, ...structure.names]);
+  const weakestFirst = (a: number, b: number) =>
+    bonds[a]! - bonds[b]! || (words[a]!.join ?? 0) - (words[b]!.join ?? 0);
+  for (const sentence of sentences) {
+    bonds[sentence.stop - 1] = APART;
+    let start = sentence.start;
+    for (const last of indices(sentence)) {
+      const length = last + 1 - start;
+      const isWhole = length === size(sentence) && length >= LEAST_LINE_WORDS;
+      if (length > MOST_WORDS || isWhole) {
+        const cut = indices({ start, stop: last }).sort(weakestFirst)[0]!;
+        // Only a count of highlights, or a run too long for any name, cuts what is tied.
+        const mustCut = length > 2 * MOST_WORDS || (isWhole && options.top_m && options.unit);
+        if (bonds[cut]! < TIED || mustCut) [bonds[cut], start] = [APART, cut + 1];
+      }
+      if (!bonds[last]) start = last + 1;
+    }
   }
-
-  const negations = sentences.flatMap((sentence) => findNegations(words, sentence));
-  const lists = sentences.flatMap((sentence) => findLists(words, sentence));
-  const cores = negations.map((negation) => negation.core);
-  // Two items can be a fixed phrase: "salt and pepper".
-  const betweenItems = lists.filter((items) => items.length > 2).flatMap(gaps);
-  // Each step overrules those before it.
-  const bonds = modelBonds(scored);
-  tie(bonds, cores, NEGATED);
-  tie(bonds, betweenItems, APART);
-  setApart(bonds, never); // but a name or a figure that holds one goes with it
-  endWithCapitals(bonds, names, words);
-  tie(bonds, [...figures, ...names], TIED);
-  setApart(bonds, always);
-  tie(bonds, [...always, ...keepTogether], TIED_BY_CALLER);
-
-  const phrases = build(scored, bonds, found, options);
-  link(phrases, negations, [...lists, ...findListedLines(scored)]);
+  // A determiner would dangle at the end: "feed the".
+  for (let index = 1; index < words.length; index++) {
+    const endsPhrase = !bonds[index] && bonds[index - 1]! < TIED;
+    if (endsPhrase && DETERMINERS.has(words[index]!.key)) bonds[index - 1] = APART;
+  }
+  const phrases = build(scored, bonds, structure, options);
+  link(phrases, structure);
   return phrases;
 }
 
-/** From each item's last word to the next item's first. */
-function gaps(items: readonly Range[]): Range[] {
-  return items.slice(1).map((next, i) => ({ start: items[i]!.stop - 1, stop: next.start + 1 }));
+function bond(word: ScoredWord, following: ScoredWord | undefined, short: boolean): number {
+  if (word.punctuation || !(word.selectable && following?.selectable)) return APART;
+  // An ending that the caller split off.
+  if (following.key.startsWith("'") || following.key === "n't") return TIED;
+  if (word.join !== null && word.join >= LEAST_JOIN && !short) return word.join;
+  // Where the model is unsure or has no joins, the tags decide: "wet paint", "pick up".
+  const join = word.join ?? LEAST_JOIN;
+  const isCompound = ["NN", "NNP", "JJ"].includes(word.tag!) && hasTag(following, "NN");
+  return join >= WEAK_JOIN && (isCompound || following.tag === "RP") ? join : APART;
+}
+
+function tie(bonds: number[], wholes: readonly Range[]): void {
+  for (const { start, stop } of wholes) bonds.fill(TIED, start, stop - 1);
 }
 
 function build(
-  { words, sentences }: ScoredText,
-  bonds: readonly number[],
-  found: Found,
+  { words }: ScoredText,
+  bonds: number[],
+  structure: Structure,
   options: Options,
 ): Phrase[] {
-  const byPhrase = selectsPhrases(options);
-  const isRequired = overlaps(found.always);
-  const isBanned = overlaps(found.never);
-  const isFigure = overlaps(found.figures);
-  const isName = overlaps(found.names);
-  const stops = longerPhrases(words, bonds);
+  for (const { start, stop } of structure.required) {
+    for (const last of [start - 1, stop - 1]) if (last >= 0) bonds[last] = APART;
+  }
+  tie(bonds, [...structure.required, ...structure.keepTogether]);
+  for (const index of structure.barred) bonds.fill(APART, Math.max(0, index - 1), index + 1);
+  const required = indexSet(structure.required);
+  const preferred = indexSet((options.prefer ?? []).flatMap((kind) => structure[kind]));
+  const priorityOf = ({ key, probability }: ScoredWord, index: number) => {
+    if (required.has(index)) return REQUIRED;
+    if (preferred.has(index) || (DAYS.has(key) && options.prefer?.includes("figures")))
+      return PREFERRED;
+    return selectsPhrases(options) && FUNCTION_WORDS.has(key) && probability < LIKELY
+      ? WEAK
+      : ORDINARY;
+  };
   const phrases: Phrase[] = [];
-  let stop = 0;
-  for (const sentence of sentences) {
-    for (const start of indices(sentence)) {
-      if (start < stop) continue;
-      stop = stops.get(start) ?? start + 1;
-      const own = { start, stop };
-      const usable = words.slice(start, stop).filter((word) => word.selectable);
-      if (!usable.length || isBanned(own)) continue;
-      const kinds = { isFigure: isFigure(own), isName: isName(own), isRequired: isRequired(own) };
-      const isPlain = !stops.has(start) && !Object.values(kinds).includes(true);
-      if (byPhrase && isPlain && FILLERS.has(words[start]!.key)) continue;
-      const probability = largest(usable.map((word) => word.probability));
-      const isWeak = byPhrase && usable.every((word) => FUNCTION_WORDS.has(word.key));
-      phrases.push({ start, stop, sentence, probability, isWeak, ...kinds, peers: [] });
+  let phrase: Phrase | undefined;
+  for (const [index, word] of words.entries()) {
+    if (word.selectable && !structure.barred.has(index)) {
+      if (!phrase) {
+        phrase = {
+          start: index,
+          stop: index,
+          probability: 0,
+          priority: WEAK,
+          negations: [],
+          peers: [],
+        };
+        phrases.push(phrase);
+      }
+      phrase.stop = index + 1;
+      phrase.probability = Math.max(phrase.probability, word.probability);
+      phrase.priority = Math.max(phrase.priority, priorityOf(word, index));
+    }
+    if (!bonds[index]) phrase = undefined;
+  }
+  return phrases;
+}
+
+function link(phrases: readonly Phrase[], structure: Structure): void {
+  const at = new Map(phrases.flatMap((phrase) => indices(phrase).map((i) => [i, phrase] as const)));
+  const within = (range: Range) => [...new Set(indices(range).flatMap((i) => at.get(i) ?? []))];
+  const figures = new Set(structure.figures.flatMap(within));
+  for (const { place, scope } of structure.negations) {
+    const negation = at.get(place);
+    if (negation) for (const phrase of within(scope)) phrase.negations.push(negation);
+  }
+  for (const items of structure.lists) {
+    const members = items.map((item) => within(item).filter((phrase) => phrase.priority > WEAK));
+    for (const isFigure of [true, false]) {
+      // A figure brings the other items' figures, if they have any.
+      const isKin = (phrase: Phrase) => figures.has(phrase) === isFigure;
+      const best = members.map(
+        (some) => some.length && highest(some, (p) => p.probability + (isKin(p) ? 2 : 0)),
+      );
+      for (const [number, some] of members.entries()) {
+        const others = best.flatMap((peer, other) => (peer && other !== number ? [peer] : []));
+        for (const phrase of some.filter(isKin)) phrase.peers.push(...others);
+      }
     }
   }
-  const least = options.threshold ?? 0;
-  return phrases.filter((phrase) => phrase.probability >= least || phrase.isRequired);
-}
-
-/**
- * Where each phrase of several words stops, by its first word.
- *
- * Phrases grow along the strongest bonds first, while they stay short enough.
- */
-function longerPhrases(words: readonly ScoredWord[], bonds: readonly number[]) {
-  const lasts = new Map<number, number>();
-  const firsts = new Map<number, number>();
-  const bonded = [...bonds.entries()].filter(([, bond]) => bond);
-  for (const [index, bond] of bonded.sort(([, a], [, b]) => b - a)) {
-    const [first, last] = [firsts.get(index) ?? index, lasts.get(index + 1) ?? index + 1];
-    const most = bond >= TIED ? MOST_TIED_WORDS : MOST_JOINED_WORDS;
-    if (last - first < most || bond === TIED_BY_CALLER) {
-      lasts.delete(index + 1);
-      lasts.set(first, last);
-      firsts.set(last, first);
-    }
-  }
-  return new Map(Array.from(lasts, (ends) => trimmed(words, bonds, ends)));
-}
-
-/** Leave out the function words that would dangle at an edge: "feed the", "of love". */
-function trimmed(
-  words: readonly ScoredWord[],
-  bonds: readonly number[],
-  [first, last]: [number, number],
-): [start: number, stop: number] {
-  while (first < last && bonds[last - 1]! < TIED && DANGLING.has(words[last]!.key)) last--;
-  while (first < last && bonds[first]! < TIED && LEADING.has(words[first]!.key)) first++;
-  return [first, last + 1];
-}
-
-/** A test of whether a range shares a word with any of these. */
-function overlaps(wholes: readonly Range[]): (range: Range) => boolean {
-  const inside = new Set(wholes.flatMap(indices));
-  return (range) => indices(range).some((index) => inside.has(index));
 }

@@ -17,6 +17,7 @@ const BULLETS = new RegExp(`^ *${BULLET}`, "gmu");
 const EMOJI_BULLETS = new RegExp(`^ *${EMOJI}`, "gmu");
 const NUMBERS = new RegExp(r`(?<![^ \n])${NUMBER}`, "gu");
 const ITEM = new RegExp(`^${either(BULLET, EMOJI, NUMBER)}`, "u");
+const OUTLINE = /(?<![^\n]) *((?:[0-9]{1,2}\.){0,3})([0-9]{1,2})(?= +[A-Z])/g;
 const DEEPEST_INDENT = 32;
 
 /** Whether a line, without its indent, starts as an item of a list does. */
@@ -51,10 +52,27 @@ export function listNumbers(text: string): Replacement[] {
   return found.filter(isNumber).map((match) => ({ ...bounds(match), text: `\n${SILENT}` }));
 }
 
+/** The same for numbers with no mark after them, which must count up from 1: "01", "2.1". */
+export function outlineNumbers(text: string): Replacement[] {
+  const following = new Set<string>();
+  const counted = [...text.matchAll(OUTLINE)].filter(([, section, digits]) => {
+    const number = Number(digits);
+    return (
+      (number === 1 || following.has(`${section}${number}`)) &&
+      following.add(`${section}${number + 1}`)
+    );
+  });
+  // Plain numbers may count things: "1 Bedroom", "2 Baths".
+  const isOutline = following.has("4") || counted.slice(1).some((m) => m[1] || m[2] === "02");
+  return isOutline ? counted.map((match) => ({ ...bounds(match), text: SILENT })) : [];
+}
+
 /** Where the labels `first`, the next, and so on stand, if there are at least two. */
 function countFrom(first: string, found: readonly RegExpExecArray[]): number[] {
   const starts: number[] = [];
-  for (const { 1: label, index } of found) {
+  for (const { 0: marker, 1: label, index, input } of found) {
+    const followsWord = /[A-Za-z] /.test(input.slice(Math.max(0, index - 2), index));
+    if (!starts.length && marker.endsWith(".") && followsWord) continue; // "press 1."
     if (label === String.fromCharCode(first.charCodeAt(0) + starts.length)) starts.push(index);
   }
   return starts.length > 1 ? starts : [];

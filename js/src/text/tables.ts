@@ -5,6 +5,11 @@ import tables from "../../../service/emplite/text/tables.json" with { type: "jso
 export const CLITICS = new Set(tables.clitics);
 export const FUSED_WORDS = new Set(tables.fused_words);
 export const TREEBANK_BRACKETS = new Map(Object.entries(tables.treebank_brackets));
+export const STAND_INS = new Map(
+  Object.entries(tables.stand_ins).flatMap(([value, names]) =>
+    names.map((name) => [name, value] as const),
+  ),
+);
 export const DOMAINS = new Set(tables.domains);
 export const FILE_EXTENSIONS = new Set(tables.file_extensions);
 export const ABBREVIATIONS_WITH_STOP = new Set(tables.abbreviations_with_stop);

@@ -3,9 +3,9 @@
 import { countBelow } from "../numbers.js";
 import { isAlpha } from "./characters.js";
 import { type Folded, fold, originalEnd, originalStart, replace } from "./folding.js";
-import { bullets, listNumbers } from "./lists.js";
+import { bullets, listNumbers, outlineNumbers } from "./lists.js";
 import { bounds, r } from "./patterns.js";
-import { placeholders, SILENT, VALUE } from "./placeholders.js";
+import { OPAQUE, placeholders, SILENT } from "./placeholders.js";
 import { ABBREVIATIONS_WITH_STOP, FUSED_WORDS, TREEBANK_BRACKETS } from "./tables.js";
 import { type Piece, pieces } from "./words.js";
 import { unwrap } from "./wrapping.js";
@@ -33,7 +33,7 @@ export interface Tokenized {
 // A text with no line break, list or placeholder: most are, and they skip those steps.
 const PLAIN = /^[A-Za-z0-9"'](?![.)])[^\n.){<[%$:|\\]*\.?$/;
 const NOT_PLAIN = new Set([...FUSED_WORDS, ...ABBREVIATIONS_WITH_STOP]);
-const PLACEHOLDER_OR_LINE_START = new RegExp(r`[${VALUE}${SILENT}]|(?<=\n) *[^ \n]`, "gu");
+const SILENT_OR_LINE_START = new RegExp(r`${SILENT}|(?<=\n) *[^ \n]`, "gu");
 
 /** Find a text's words, tokens and separate lines. */
 export function tokenize(text: string): Tokenized {
@@ -71,16 +71,20 @@ export function tokenizeItems(items: readonly string[]): Tokenized {
 function readAcrossItems(text: string, result: Tokenized, tokenStarts: readonly number[]): void {
   const prepared = prepare(text);
   const itemStarts = result.words.map((word) => word.start);
-  for (const match of prepared.text.matchAll(PLACEHOLDER_OR_LINE_START)) {
+  for (const match of prepared.text.matchAll(SILENT_OR_LINE_START)) {
     const { start, end } = bounds(match);
     const first = countBelow(itemStarts, originalStart(prepared, end - 1) + 1) - 1;
     if (prepared.text[start - 1] === "\n" && tokenStarts[first]) {
       result.lineStarts.push(tokenStarts[first]);
     }
-    if (match[0].endsWith(VALUE) || match[0].endsWith(SILENT)) {
-      const stop = countBelow(itemStarts, originalEnd(prepared, end));
-      for (const word of result.words.slice(first, stop)) word.selectable = false;
-    }
+    if (match[0].endsWith(SILENT)) result.words[first]!.selectable = false;
+  }
+  for (const { start, end } of placeholders(text)) {
+    const items = result.words.slice(
+      countBelow(itemStarts, start + 1) - 1,
+      countBelow(itemStarts, end),
+    );
+    for (const word of items.length > 1 ? items : []) word.selectable = false;
   }
 }
 
@@ -89,7 +93,7 @@ function prepare(text: string): Folded {
   let folded = fold(text);
   if (PLAIN.test(folded.text)) return folded;
   if (folded.text.includes("\n")) folded = { ...folded, text: unwrap(folded.text) };
-  for (const find of [placeholders, bullets, listNumbers]) {
+  for (const find of [placeholders, bullets, listNumbers, outlineNumbers]) {
     folded = replace(folded, find(folded.text));
   }
   return folded;
@@ -120,7 +124,7 @@ function split(prepared: Folded): Tokenized {
 /** A plain word, alone or with one mark after it, needs no pattern. */
 function plainPieces(chunk: string): Piece[] | undefined {
   const plain = chunk.replace(/[,.!?:;]$/, "");
-  if (!isAlpha(plain) || NOT_PLAIN.has(plain.toLowerCase()) || plain.includes(VALUE)) return;
+  if (!isAlpha(plain) || NOT_PLAIN.has(plain.toLowerCase()) || plain.includes(OPAQUE)) return;
   const end = plain.length;
   const word = { start: 0, end, tokens: [plain], isWord: true, selectable: true };
   if (plain === chunk) return [word];

@@ -2,7 +2,7 @@
 
 import { firstCharacter, isAlphanumeric } from "./characters.js";
 import { bounds, either, r } from "./patterns.js";
-import { SILENT, VALUE } from "./placeholders.js";
+import { OPAQUE, SILENT, UNKNOWN_VALUE } from "./placeholders.js";
 import {
   ABBREVIATIONS_WITH_STOP,
   CLITICS,
@@ -90,8 +90,6 @@ const DASH_OF_RANGE =
   /(?<=\p{Nd}[\p{L}%°\p{Sc}]{0,3}|^[ap]\.?m\.?|\p{Lu}\p{L}{0,11}\.?)–(?=\p{Sc}?\p{Nd}|\p{Lu})/gu;
 const SIGNED_NUMBER = /^([\p{Sc}#](?=\p{Nd}))?(.+?)((?<=\p{Nd})[%+])?$/u;
 const REPEATED_MARKS: Record<string, string> = { ".": "...", "-": "--", "'": '"' };
-/** What the model reads for a placeholder. It has no letter case, and fits a name or a number. */
-const STAND_IN = "x";
 
 /** Cut up a run of folded text, in which placeholders have been replaced. */
 export function pieces(run: string): Piece[] {
@@ -104,10 +102,10 @@ export function pieces(run: string): Piece[] {
   return Array.from(lower.matchAll(PIECE), (match) => {
     const { start, end } = bounds(match);
     const { address, word, silent } = match.groups!;
-    const text = chunk.slice(start, end).replaceAll(VALUE, STAND_IN);
+    const text = chunk.slice(start, end).replaceAll(OPAQUE, UNKNOWN_VALUE);
     const isWord = Boolean(word || address || silent);
     const tokens = word ? splitWord(text) : silent ? [] : [address ? text : punctuation(text)];
-    return { start, end, tokens, isWord, selectable: !!word && !word.includes(VALUE) };
+    return { start, end, tokens, isWord, selectable: !!word && !word.includes(OPAQUE) };
   });
 }
 

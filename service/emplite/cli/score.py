@@ -11,6 +11,7 @@ from pathlib import Path
 import orjson
 from tqdm import tqdm
 
+from emplite.cli.files import say
 from emplite.cli.flags import Commands, add_flags, add_selection_flags, given_values
 from emplite.emphasizer import Emphasizer
 from emplite.errors import InputError
@@ -36,8 +37,8 @@ def add_command(commands: Commands) -> None:
     )
     parser.set_defaults(run=score)
     source = parser.add_mutually_exclusive_group()
-    source.add_argument("text", nargs="?", metavar="TEXT", help="default: read standard input")
-    source.add_argument("--file", type=Path, metavar="PATH", help="one text on each line")
+    source.add_argument("text", nargs="?", metavar="TEXT", help="Default: read standard input.")
+    source.add_argument("--file", type=Path, metavar="PATH", help="One text on each line.")
     add_flags(
         parser.add_mutually_exclusive_group(),
         Options,
@@ -45,8 +46,8 @@ def add_command(commands: Commands) -> None:
         markers=("OPEN", "CLOSE"),
     )
     add_flags(parser, Options, ["escape"])
-    parser.add_argument("--json", action="store_true", help="write full results as JSON Lines")
-    parser.add_argument("--encoding", help="of input with no byte order mark (default UTF-8)")
+    parser.add_argument("--json", action="store_true", help="Write full results as JSON Lines.")
+    parser.add_argument("--encoding", help="Of input with no byte order mark. Default: UTF-8.")
     add_selection_flags(parser)
 
 
@@ -77,10 +78,10 @@ def score(arguments: Namespace) -> int:
                 report.write([next(results) if isinstance(line, str) else line for line in block])
                 progress.update(len(block))
         except InputError as error:  # the input as a whole cannot be read
-            _tell(f"{error}{_document_hint(arguments.file)}")
+            say(f"{error}{_document_hint(arguments.file)}")
             return 1
     if hint := _document_hint(arguments.file):
-        _tell(f"each line was scored as plain text{hint}")
+        say(f"each line was scored as plain text{hint}")
     return int(report.failed)
 
 
@@ -110,12 +111,7 @@ class _Report:
         return self._show(outcome)
 
     def _note(self, message: str) -> None:
-        _tell(f"line {self._number}: {message}")
-
-
-def _tell(message: str) -> None:
-    if sys.stderr is not None:  # tqdm would fall back on standard output
-        tqdm.write(f"emplite: {message}", file=sys.stderr)
+        say(f"line {self._number}: {message}")
 
 
 def _document_hint(path: Path | None) -> str:

@@ -42,17 +42,22 @@ def to_markdown(text: str, ranges: Iterable[tuple[int, int]]) -> str:
         written[start:end] = text[start:end]
     for match in _FRAGILE_SPACE.finditer(text):
         written[match.start()] = f"&#{ord(match[0])};"
-    in_link = bytearray(len(text))
-    for link in _LINK.finditer(text):
-        in_link[link.start() : link.end()] = b"\1" * len(link[0])
-    for start, end in (bold_range(text, *bounds) for bounds in ranges):
-        if start < end and not any(in_link[start:end]):
-            written[start] = "**" + written[start]
-            written[end - 1] += "**"
+    for start, end in bold_ranges(text, ranges):
+        written[start] = "**" + written[start]
+        written[end - 1] += "**"
     for match in _LINK_ON_GITHUB.finditer(text):
         if "".join(written[match.start() : match.end()]) != match[0]:
             _close_links(text, written, *match.span())
     return _keep_lines("".join(written))
+
+
+def bold_ranges(text: str, ranges: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
+    """The ranges as `**` can show them. One that it cannot show is left out."""
+    in_link = bytearray(len(text))
+    for link in _LINK.finditer(text):
+        in_link[link.start() : link.end()] = b"\1" * len(link[0])
+    moved = (bold_range(text, *bounds) for bounds in ranges)
+    return [(start, end) for start, end in moved if start < end and not any(in_link[start:end])]
 
 
 def bold_range(text: str, start: int, end: int) -> tuple[int, int]:
@@ -60,13 +65,16 @@ def bold_range(text: str, start: int, end: int) -> tuple[int, int]:
 
     `**` with punctuation inside it and a letter outside is no marker, so it moves inwards.
     """
+    first, stop = start, end
     if start > 0 and not _lets_marker_stand(text[start - 1]):
-        while start < end and _is_space_or_sign(text[start]):
-            start += 1
+        while first < stop and _is_space_or_sign(text[first]):
+            first += 1
     if end < len(text) and not _lets_marker_stand(text[end]):
-        while start < end and _is_space_or_sign(text[end - 1]):
-            end -= 1
-    return start, end
+        while first < stop and _is_space_or_sign(text[stop - 1]):
+            stop -= 1
+    fields = placeholders(text[start:end])
+    is_cut = fields and (start + fields[0].start < first or start + fields[-1].end > stop)
+    return (start, start) if is_cut else (first, stop)
 
 
 def has_syntax_in_placeholder(text: str) -> bool:

@@ -5,13 +5,13 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from emplite.formats import chat
-from emplite.formats.markdown import has_syntax_in_placeholder, to_markdown
+from emplite.formats.markdown import bold_ranges, has_syntax_in_placeholder, to_markdown
 from emplite.options import Options
 from emplite.results import Notice
-from emplite.selection.spans import Mark
+from emplite.selection import Mark
 
 _STRONG_FROM = 0.6
-_SSML_ATTRIBUTES = 'version="1.1" xmlns="http://www.w3.org/2001/10/synthesis" xml:lang="en-US"'
+_SSML_ATTRIBUTES = 'version="1.0" xmlns="http://www.w3.org/2001/10/synthesis" xml:lang="en-US"'
 _TRIMMED_LINE = re.compile(r"\S(?:[^\n\r\x0b\x0c\x1c-\x1e\x85\u2028\u2029]*\S)?")
 _FORBIDDEN_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _CHAT_SYNTAX = re.compile(r"\*|(?<!\w)([_~`])(?=\S)[^_~`\n]+\1")
@@ -30,6 +30,7 @@ _LOSSES = {
     "slack": (_CHAT_SYNTAX, "Slack cannot escape the text's own *, _, ~ or `."),
 }
 _UNESCAPED_PLACEHOLDER = "A placeholder holds Markdown syntax: fill it in before you render."
+_MARK_NOT_SHOWN = "A span is not marked in full, because the format would show its marker as text."
 
 
 def render(text: str, marks: Sequence[Mark], options: Options) -> str | None:
@@ -53,23 +54,28 @@ def render(text: str, marks: Sequence[Mark], options: Options) -> str | None:
             return _wrap(text, chat.renderable(text, marks), escape, lambda _: ("*", "*"))
 
 
-def format_warnings(text: str, options: Options) -> list[Notice]:
-    """Say so where a reader of the markup would not get the text back."""
+def format_warnings(text: str, options: Options, marks: Sequence[Mark] = ()) -> list[Notice]:
+    """Say so where a reader of the markup would not get the text back, or not see a mark."""
     if (name := options.format or options.escaping) == "none":
         return []
     pattern, message = _LOSSES[name]
-    if pattern.search(text):
-        return [Notice("lossy_format", message)]
-    if name == "markdown" and has_syntax_in_placeholder(text):
-        return [Notice("lossy_format", _UNESCAPED_PLACEHOLDER)]
-    return []
+    messages = [message] if pattern.search(text) else []
+    lines = list(_trimmed(text, marks))
+    if name == "markdown":
+        if has_syntax_in_placeholder(text):
+            messages.append(_UNESCAPED_PLACEHOLDER)
+        if len(bold_ranges(text, [(line.start, line.end) for line in lines])) < len(lines):
+            messages.append(_MARK_NOT_SHOWN)
+    elif name in ("whatsapp", "slack") and list(chat.renderable(text, lines)) != lines:
+        messages.append(_MARK_NOT_SHOWN)
+    return [Notice("lossy_format", " ".join(messages))] if messages else []
 
 
 def _trimmed(text: str, marks: Sequence[Mark]) -> Iterator[Mark]:
     """Markers must not touch a space or span a line break, and a mark can hold both."""
     for mark in marks:
         for line in _TRIMMED_LINE.finditer(text, mark.start, mark.end):
-            yield Mark(line.start(), line.end(), mark.probability)
+            yield mark._replace(start=line.start(), end=line.end())
 
 
 def _wrap(

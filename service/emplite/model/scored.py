@@ -20,7 +20,7 @@ class ScoredWord:
     """False if its first token is missing from the model's vocabulary."""
     probability: float
     join: float | None
-    """Of the readers who would mark this word or the next, the share who would mark both.
+    """How likely this word and the next are to be marked together, if either is marked.
 
     None where the model cannot say: it has no such output, or scored the two words apart.
     """

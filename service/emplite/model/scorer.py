@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from emplite.model.bundle import Bundle
 from emplite.model.features import TokenFeatures
+from emplite.model.language import language_warnings
 from emplite.model.runtime import NO_JOIN
 from emplite.model.scored import ScoredText, ScoredWord
 from emplite.model.windows import windows
-from emplite.text.language import language_warnings
 from emplite.text.sentences import sentence_stops
 from emplite.text.tokens import Tokenized, tokenize, tokenize_items
 

@@ -1,114 +1,121 @@
-"""Decide how many of the phrases to take."""
+"""Decide which of the phrases to take."""
 
-from collections.abc import Sequence
-from itertools import groupby, islice
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import accumulate, groupby
 
 from emplite.model.scored import ScoredText
 from emplite.options import Options
-from emplite.selection.companions import negations_first, predicates_first, with_companions
-from emplite.selection.phrase import Phrase
-from emplite.selection.ranking import (
-    LAST_RESORT,
-    ORDINARY,
-    by_probability,
-    claim,
-    for_a_skimmer,
-    is_worth_marking,
-    merit,
-    without_repeats,
-)
+from emplite.selection.phrases import LEAST_LINE_WORDS, LIKELY, ORDINARY, WEAK, Phrase
+from emplite.selection.spans import Taken, runs_on
 
-# The automatic share is the first for a text's opening words, and the second for the rest.
-_SHORT_SHARE, _LONG_SHARE = 0.25, 0.15
-_SHORT_WORDS = 16
-_STRETCH_WORDS = 20
-_LEAST_STRETCH_BUDGET = 3
-_LEAST_BUDGET_OWED = 2
-_LEAST_MERIT_BESIDE_BEST = 0.75
-_RECENT_PHRASES = 3
-_MOST_WORDS_PER_SENTENCE = 4
+_SHARE = 0.25
+_WORTH_MARKING = 0.3
+_LEAST_BUDGET = 2
 
 
-def take_count(phrases: Sequence[Phrase], options: Options) -> list[Phrase]:
-    """The best `top_m` words or phrases, or with no `top_m` all of them."""
-    ranked = by_probability(phrases, options)
-    if not options.selects_phrases:
-        return _take_words(ranked, options.top_m) if options.top_m else ranked
-    required = [phrase for phrase in ranked if phrase.is_required]
-    usable = [phrase for phrase in ranked if claim(phrase, options) > LAST_RESORT] or ranked[:1]
-    ordered = list(dict.fromkeys(required + negations_first(usable)))
-    return ordered[: options.top_m and max(options.top_m, len(required))]
+def ranked(phrases: Iterable[Phrase]) -> list[Phrase]:
+    """Best first. The sort is stable, so a tie goes to the earlier phrase."""
+    return sorted(phrases, key=lambda phrase: (phrase.priority, phrase.probability), reverse=True)
 
 
-def take_words_by_sentence(words: Sequence[Phrase], options: Options) -> list[Phrase]:
-    """A quarter of each sentence's words, rounded, from one to four."""
-    taken = []
-    for _, group in groupby(words, key=lambda word: word.sentence):
-        ranked = by_probability(group, options)
-        quarter = int(sum(map(_size, ranked)) * _SHORT_SHARE + 0.5)
-        taken += _take_words(ranked, min(max(quarter, 1), _MOST_WORDS_PER_SENTENCE))
+def take_words(words: Iterable[Phrase], count: int) -> Taken:
+    taken: Taken = {}
+    for phrase in ranked(words):
+        if phrase.is_required or _size([phrase]) <= count:
+            taken[phrase], count = "model", count - _size([phrase])
     return taken
 
 
-def take_share(
-    scored: ScoredText, phrases: Sequence[Phrase], options: Options, *, may_be_empty: bool
-) -> list[Phrase]:
-    """About `density` of the words, or the automatic share, a stretch of the text at a time."""
-    size = len(scored.words)
-    budget = size * (options.density or _LONG_SHARE)
-    candidates = phrases
-    if not options.density:
-        candidates = [p for p in phrases if is_worth_marking(p) or claim(p, options) > ORDINARY]
-        budget += min(size, _SHORT_WORDS) * (_SHORT_SHARE - _LONG_SHARE)
-        if not may_be_empty:
-            candidates = candidates or by_probability(phrases, options)[:1]
-    stretches = max(1, int(min(budget / _LEAST_STRETCH_BUDGET, size / _STRETCH_WORDS) + 0.5))
-    taken: dict[Phrase, None] = {}
-    spent = 0
-    for number, stretch in groupby(candidates, key=lambda p: p.first * stretches // size):
-        allowed = budget * (number + 1) / stretches
-        # A stretch gets its best phrase whatever that costs, so that none is left bare.
-        is_owed = not may_be_empty or budget >= _LEAST_BUDGET_OWED
-        ranked = for_a_skimmer(stretch, options)
-        if not options.density:
-            if len(scored.sentences) > 1 or stretches > 1:
-                recent = islice(reversed(taken), _RECENT_PHRASES)
-                ranked = without_repeats(ranked, recent, scored.words) or ranked
-            ranked = _near_the_best(ranked, options)
-            # What earlier stretches left unspent would crowd this one.
-            allowed = min(allowed, spent + budget / stretches + 1)
-        for phrase in predicates_first(ranked):
-            if phrase in taken:
-                is_owed = False
-                continue
+def take_share(scored: ScoredText, phrases: Sequence[Phrase], options: Options) -> Taken:
+    """The caller's share of the words. Or else each sentence's best, and more up to a quarter."""
+    share, is_picky = options.density or _SHARE, options.selects_phrases and not options.density
+    taken: Taken = {}
+    budget = 0.0
+    for some in _stretches(scored, phrases, share, pools=is_picky or bool(options.density)):
+        budget = _size(some) * share + (budget if options.density else 0)
+        is_first = not options.density
+        for phrase in (p for p in ranked(some) if p not in taken):
             group = with_companions(phrase, taken)
-            cost = sum(map(_size, group))
-            # The caller's share is rounded to the nearest phrase; the automatic one is a ceiling.
-            fits = spent + (cost / 2 if options.density else cost) <= allowed
-            if fits or is_owed or phrase.is_required:
-                taken |= dict.fromkeys(group)
-                spent += cost
-                is_owed = False
-            else:
+            cost = _size(group)
+            fits = is_first or budget >= (cost / 2 if options.density else cost - 0.5)
+            least = ORDINARY, _WORTH_MARKING if is_first else LIKELY
+            is_worth = not is_picky or (phrase.priority, phrase.probability) >= least
+            if not (phrase.is_required or (fits and is_worth)):
                 break
-    return list(taken)
-
-
-def _near_the_best(ranked: Sequence[Phrase], options: Options) -> list[Phrase]:
-    """A phrase far below the best one would only dilute it."""
-    best = next((merit(p) for p in ranked if claim(p, options) <= ORDINARY), 0.0)
-    least = best * _LEAST_MERIT_BESIDE_BEST
-    return [p for p in ranked if merit(p) >= least or claim(p, options) > ORDINARY]
-
-
-def _take_words(ranked: Sequence[Phrase], count: int) -> list[Phrase]:
-    taken = []
-    for phrase in ranked:
-        if phrase.is_required or _size(phrase) <= count:
-            taken.append(phrase)
-            count -= _size(phrase)
+            taken |= group
+            budget -= cost
+            is_first = is_first and phrase.is_required and bool(options.prefer)
     return taken
 
 
-def _size(phrase: Phrase) -> int:
-    return phrase.stop - phrase.first
+def take_spans(scored: ScoredText, phrases: Sequence[Phrase], count: int) -> Taken:
+    """The best phrases that stand apart from each other, and leave some of their line plain."""
+    words = scored.words
+    breaks = [not runs_on(scored, index, in_phrase=True) for index in range(len(words) - 1)]
+    lines = list(accumulate(breaks, initial=0))
+    sizes = Counter(line for line, word in zip(lines, words, strict=False) if word.selectable)
+    spare = {line: size - (size >= LEAST_LINE_WORDS) for line, size in sizes.items()}
+    taken: Taken = {}
+    edges: set[int] = set()
+    for best in (p for p in ranked(phrases) if p not in taken):
+        # A negation goes first, so that what it negates is never taken without it.
+        for phrase, reason in reversed(with_negations({best: "model"}, taken).items()):
+            ends = {phrase.first, phrase.stop}
+            touches = any(runs_on(scored, edge - 1) for edge in ends & edges)
+            fits = count > 0 and not touches and _size([phrase]) <= spare[lines[phrase.first]]
+            if not (best.is_required or (fits and (best.priority or not taken))):
+                break
+            taken[phrase], count = reason, count - (not touches)
+            edges |= ends
+            spare[lines[phrase.first]] -= _size([phrase])
+    return taken
+
+
+def cover(
+    scored: ScoredText, phrases: Sequence[Phrase], parts: Iterable[range], taken: Taken
+) -> None:
+    """Add the best phrase of each part that has none, if possible one that lies wholly inside."""
+    starts = [scored.words[phrase.first].start for phrase in phrases]
+    ends = [scored.words[phrase.stop - 1].end for phrase in phrases]
+    for part in parts:
+        inside = phrases[bisect_left(starts, part.start) : bisect_right(ends, part.stop)]
+        touching = phrases[bisect_right(ends, part.start) : bisect_left(starts, part.stop)]
+        best = [phrase for phrase in ranked(inside) + ranked(touching) if phrase.priority > WEAK]
+        if best and taken.keys().isdisjoint(touching):
+            taken[best[0]] = "model"
+
+
+def with_companions(phrase: Phrase, taken: Taken) -> Taken:
+    """The phrase with its peers and their negations, but for those that are `taken`."""
+    # A caller who requires one item of a list wants it to stand out from the others.
+    peers: Taken = {p: "list" for p in phrase.peers if p not in taken and not phrase.is_required}
+    return with_negations(peers | {phrase: "model"}, taken)
+
+
+def with_negations(group: Taken, taken: Taken) -> Taken:
+    waiting = list(group)
+    for phrase in waiting:
+        for negation in phrase.negations:
+            if negation not in group and negation not in taken:
+                group[negation] = "negation"
+                waiting.append(negation)
+    return group
+
+
+def _stretches(
+    scored: ScoredText, phrases: Sequence[Phrase], share: float, *, pools: bool
+) -> list[list[Phrase]]:
+    """By sentence. A run-on one is cut up, and those too short to afford a phrase are pooled."""
+    size, least, stops = len(scored.words), _LEAST_BUDGET / share, [0]
+    for sentence in scored.sentences:
+        parts = int(len(sentence) / (2 * least)) or 1
+        for stop in (sentence.start + len(sentence) * (n + 1) // parts for n in range(parts)):
+            if not pools or min(stop - stops[-1], size - stop) >= least:
+                stops.append(stop)
+    return [list(some) for _, some in groupby(phrases, lambda p: bisect_right(stops, p.first))]
+
+
+def _size(phrases: Iterable[Phrase]) -> int:
+    return sum([phrase.stop - phrase.first for phrase in phrases])

@@ -1,49 +1,34 @@
 """The closed classes of English words that the rules need. JavaScript reads the same file."""
 
+import json
 from importlib.resources import files
-
-import orjson
+from itertools import product
 
 from emplite.model.scored import ScoredWord
 
-_CLASSES = orjson.loads(files("emplite.selection").joinpath("lexicon.json").read_bytes())
+_CLASSES = json.loads(files(__package__).joinpath("lexicon.json").read_bytes())
 
 
-def _words(*classes: str, endings: str = "") -> frozenset[str]:
-    stems = [word for name in classes for word in _CLASSES[name].split()]
-    return frozenset(stem + ending for stem in stems for ending in ["", *endings.split()])
+def _words(name: str, endings: str = "") -> frozenset[str]:
+    return frozenset(map("".join, product(_CLASSES[name].split(), ["", *endings.split()])))
 
 
-_CONTRACTIONS = "'s 're 've 'll 'm 'd"
-
+DETERMINERS = _words("determiners")
+PRONOUNS = _words("pronouns", endings="'s 're 've 'll 'm 'd")
 AUXILIARIES = _words("auxiliaries")
-DETERMINERS = _words("articles", "determiners")
-CONNECTIVES = _words("articles", "prepositions", "conjunctions")
-PRONOUNS = _words("pronouns")
-FUNCTION_WORDS = (
-    CONNECTIVES
-    | _words("auxiliaries", "determiners", "hedges")
-    | _words("pronouns", "conjunctions", endings=_CONTRACTIONS)
-    | frozenset(_CONTRACTIONS.split())
-)
 CLAUSE_STARTS = _words("clause_starts")
 LIST_LINKS = _words("list_links")
-OPEN_ENDS = _words("open_ends")
-PARTICLES = _words("particles")
+FUNCTION_WORDS = _words("other_function_words", endings="'s").union(
+    DETERMINERS, PRONOUNS, AUXILIARIES, CLAUSE_STARTS, LIST_LINKS
+)
+NEGATIONS = _words("negations") | _words("auxiliaries", endings="n't") - AUXILIARIES
+NEGATIONS_BEFORE_TO = _words("negations_before_to")
 NAME_LINKS = _words("name_links")
-FIGURE_LINKS = _words("figure_links")
-NUMBER_LABELS = _words("number_labels")
 NUMBER_WORDS = _words("number_words")
-PERIODS = _words("periods", endings="s . s.")
-UNITS = _words("units", endings="s es . s.") - _words("articles", "pronouns") | PERIODS
+UNITS = _words("units", endings="s es . s.")
 MONTHS = _words("months", endings=".")
 DAYS = _words("days", endings="s")
 
-NEGATIONS = _words("negations") | _words("auxiliaries", endings="n't") - AUXILIARIES
-# Fillers are often drawn out: "ummm", "ohhh".
-FILLERS = frozenset(word + word[-1] * more for word in _words("fillers") for more in range(8))
-SUBORDINATORS = _words("subordinators")
 
-
-def has_tag(word: ScoredWord, *prefixes: str) -> bool:
-    return word.tag is not None and word.tag.startswith(prefixes)
+def has_tag(word: ScoredWord, prefix: str) -> bool:
+    return word.tag is not None and word.tag.startswith(prefix)

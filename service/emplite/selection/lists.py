@@ -1,111 +1,76 @@
-"""Find short lists, whose items are treated alike."""
+"""Find lists and parallel clauses, whose items are treated alike."""
 
-from collections.abc import Iterator, Sequence
-from itertools import groupby
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, pairwise
 
 from emplite.model.scored import ScoredText, ScoredWord
-from emplite.selection.lexicon import DETERMINERS, FUNCTION_WORDS, LIST_LINKS, OPEN_ENDS, has_tag
+from emplite.selection.lexicon import DETERMINERS, FUNCTION_WORDS, LIST_LINKS, has_tag
 
-_MOST_ITEMS = 8
-_MOST_LINES = 6
+MOST_ITEMS = 8
 _MOST_ITEM_WORDS = 3
+_MODIFIERS = "JJ", "CD", "VBN", "DT"
 _LINK_MARKS = frozenset({"&", "+", "/", ",&"})
 _MARKS = _LINK_MARKS | {",", ";", "|", "•", "·"}
 
 
-class _Part(NamedTuple):
-    """A stretch of a sentence between commas or links."""
-
-    words: range
-    is_linked: bool
-    """A link such as "and" stands before it."""
-
-
-def find_lists(words: Sequence[ScoredWord], sentence: range) -> Iterator[list[range]]:
-    """The items of each list in a sentence: "red, green and blue", "tea or coffee"."""
-    parts = _parts(words, sentence)
-    first = 0
-    while first < len(parts) - 1:
-        last = first + 1
-        while last + 1 < len(parts) and _is_item(words, parts[last]):
-            if parts[last].is_linked and not parts[last + 1].is_linked:
-                break
-            last += 1
-        # The first and last items run on into the sentence; those between stand alone.
-        head = _item_at_end(words, parts[first])
-        inner = [part.words for part in parts[first + 1 : last]]
-        is_linked = parts[last].is_linked
-        ends_well = is_linked or _is_item(words, parts[last])
-        tail = _item_at_start(words, parts[last]) if ends_well else None
-        items = [item for item in (head, *inner, tail) if item]
-        is_pair = len(items) == 2 and is_linked and _are_alike(words, *items)
-        if is_pair or 2 < len(items) <= _MOST_ITEMS:
-            yield items
-        first = last
-
-
-def find_listed_lines(scored: ScoredText) -> Iterator[list[range]]:
-    """The lines of each short list that has bullets or numbers."""
-    for listed, sentences in groupby(scored.sentences, key=lambda s: _has_bullet(scored, s)):
-        lines = list(sentences)
-        if listed and 1 < len(lines) <= _MOST_LINES:
-            yield lines
-
-
-def _has_bullet(scored: ScoredText, sentence: range) -> bool:
-    """Whether it starts a line, after a mark or a number and a space."""
-    words = scored.words
-    first = next((words[index] for index in sentence if words[index].selectable), None)
-    if first is None:
-        return False
-    start = words[sentence.start - 1].end if sentence.start else 0
-    *earlier, lead = scored.text[start : first.start + 1].splitlines() or [""]
-    starts_line = bool(earlier) or sentence.start == 0
-    return starts_line and len(lead.split()) > 1
-
-
-def _parts(words: Sequence[ScoredWord], sentence: range) -> list[_Part]:
-    parts = []
-    start, is_linked = sentence.start, False
+def find_clauses(words: Sequence[ScoredWord], sentence: range) -> list[range]:
+    """The stretches between commas, and between links such as "and"."""
+    clauses, start = [], sentence.start
     for index in sentence:
-        word = words[index]
-        if word.key in LIST_LINKS:
-            if start < index:
-                parts.append(_Part(range(start, index), is_linked))
-            start, is_linked = index + 1, True
-        elif word.punctuation in _MARKS:
-            parts.append(_Part(range(start, index + 1), is_linked))
-            start, is_linked = index + 1, word.punctuation in _LINK_MARKS
-    if parts and start < sentence.stop:
-        parts.append(_Part(range(start, sentence.stop), is_linked))
-    return parts
+        if (is_link := words[index].key in LIST_LINKS) or words[index].punctuation in _MARKS:
+            clauses.append(range(start, index + (not is_link)))
+            start = index + 1
+    return [clause for clause in (*clauses, range(start, sentence.stop)) if clause]
 
 
-def _is_item(words: Sequence[ScoredWord], part: _Part) -> bool:
-    keys = [words[index].key for index in part.words if words[index].key not in DETERMINERS]
-    return 0 < len(keys) <= _MOST_ITEM_WORDS and FUNCTION_WORDS.isdisjoint((keys[0], keys[-1]))
+def find_lists(words: Sequence[ScoredWord], clauses: Sequence[range]) -> Iterator[list[range]]:
+    """The items of each list in a sentence: "red, green and blue", "tea or coffee"."""
+    items: list[range] = []
+    for before, clause in pairwise(clauses):
+        # The first and last items run on into the sentence; those between stand alone.
+        items = items or ([] if words[before[-1]].key in FUNCTION_WORDS else [before[-1:]])
+        is_linked = before.stop < clause.start or words[before[-1]].punctuation in _LINK_MARKS
+        rest = [index for index in clause if words[index].key not in DETERMINERS]
+        keys = [words[index].key for index in rest]
+        has_item = keys and keys[0] not in FUNCTION_WORDS and keys[-1] != "more"
+        is_short = len(keys) <= _MOST_ITEM_WORDS and words[clause[-1]].key not in FUNCTION_WORDS
+        if has_item and (is_linked or is_short):  # after a link, "beer" or "cold beer"
+            item = rest[: 1 + (words[rest[0]].tag in _MODIFIERS)] if is_linked else rest
+            items.append(range(item[0], item[-1] + 1))
+        is_last = clause is clauses[-1] or (is_linked and words[clause.stop].key not in LIST_LINKS)
+        if is_last or not (has_item and is_short):
+            if len(items) > 2 or (len(items) == 2 and is_linked and _are_alike(words, *items)):
+                yield items
+            items = []
 
 
-def _item_at_end(words: Sequence[ScoredWord], part: _Part) -> range | None:
-    return None if words[part.words[-1]].key in FUNCTION_WORDS else part.words[-1:]
+def find_parallels(words: Sequence[ScoredWord], clauses: Iterable[range]) -> list[list[range]]:
+    """Clauses that have the same word beside a number: "dial 1 for this, 2 for that"."""
+    alike: defaultdict[tuple[int, str], dict[range, None]] = defaultdict(dict)
+    for clause in clauses:
+        for index in clause:
+            for side in (-1, 1) if words[index].key[-1:].isdigit() else ():
+                beside = words[index + side].key if index + side in clause else ""
+                alike[side, beside][clause] = None
+    # That two clauses merely start or end with a number may be chance.
+    return [list(items) for (_, key), items in alike.items() if len(items) > (1 if key else 2)]
 
 
-def _item_at_start(words: Sequence[ScoredWord], part: _Part) -> range | None:
-    """Its first content word, with the noun that this describes: "a [hat]", "[cold beer]"."""
-    end = part.words.stop
-    first = next((index for index in part.words if words[index].key not in DETERMINERS), end)
-    if first == end - 1 and words[first].key in OPEN_ENDS:  # "and more" is no item
-        return None
-    stop = first
-    while stop < min(end, first + _MOST_ITEM_WORDS) and words[stop].key not in FUNCTION_WORDS:
-        stop += 1
-        if words[stop - 1].punctuation or not has_tag(words[stop - 1], "JJ", "CD", "VBN"):
-            break
-    return range(first, stop) or None
+def find_listed_lines(scored: ScoredText) -> list[list[range]]:
+    """Runs of lines that start with a bullet or a number, and then a space."""
+    words = scored.words
+
+    def is_listed(line: range) -> bool:
+        first = next((words[index] for index in line if words[index].form), words[line.start])
+        start = words[line.start - 1].end if line.start else 0
+        *earlier, lead = scored.text[start : first.start + 1].splitlines() or [""]
+        return (bool(earlier) or line.start == 0) and len(lead.split()) > 1
+
+    return [list(lines) for listed, lines in groupby(scored.sentences, is_listed) if listed]
 
 
 def _are_alike(words: Sequence[ScoredWord], one: range, other: range) -> bool:
     """Whether they are of one word class, unlike in "work hard and dream big"."""
-    word_class = (words[one[-1]].tag or "")[:2]
-    return any(has_tag(words[index], word_class) for index in other)
+    word = words[one[-1]]
+    return word.punctuation != "," and has_tag(words[other[-1]], (word.tag or "")[:2])

@@ -1,75 +1,57 @@
-"""Find names, by their capitals where those mean something, and by their tags and joins."""
+"""Find names: by their capitals where those mean something, and otherwise by their tags."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
+
+import regex
 
 from emplite.model.scored import ScoredWord
-from emplite.selection.figures import is_bare_number
-from emplite.selection.lexicon import DAYS, FILLERS, FUNCTION_WORDS, NAME_LINKS, NEGATIONS, has_tag
+from emplite.selection.lexicon import DAYS, FUNCTION_WORDS, MONTHS, NAME_LINKS, NEGATIONS, has_tag
 
-_LIKELY_JOIN = 0.2
-"""Enough for two words that look like parts of a name."""
-
-_NO, _PERHAPS, _SURELY = range(3)
-_PROPER_TAGS = ("NNP", "NNPS")
-_NEVER_NAMES = FUNCTION_WORDS | NEGATIONS | FILLERS
-_SECOND_LINKS = NAME_LINKS | {"the"}
+WEAK_JOIN = 0.2
+"""Enough for two words that look as if they belong together."""
+_CAPITAL = regex.compile(r"\p{Ll}*\p{Lu}")
+_SELDOM_NAMES = FUNCTION_WORDS | NEGATIONS | DAYS | MONTHS
 
 
-def find_names(words: Sequence[ScoredWord], sentence: range) -> Iterator[range]:
-    looks = _looks(words, sentence)
-    stop = sentence.start
-    for first in looks:
+def find_names(words: Sequence[ScoredWord], sentence: range) -> list[range]:
+    capitals = {i for i in sentence if _CAPITAL.match(words[i].form)}
+    lower_case = [words[index].key for index in sentence if words[index].form.islower()]
+    # In a headline every content word has a capital, which then says little.
+    is_prose = bool(capitals) and not FUNCTION_WORDS.issuperset(lower_case)
+    proper = {i for i in sentence if words[i].tag in ("NNP", "NNPS") or not words[i].known}
+    parts = capitals if is_prose else capitals | {i for i in proper if words[i].key.isalpha()}
+    parts = {i for i in parts if _may_name(words[i], bool(lower_case) and i > sentence.start)}
+    names, stop = [], 0
+    for first in sorted(parts):
         if first < stop:
             continue
         stop = first + 1
-        while stop < sentence.stop and (more := _continuation(words, looks, stop - 1, sentence)):
-            stop += more
-        if stop - first > 1 or looks[first] == _SURELY:
-            yield range(first, stop)
+        # Within a sentence, a full stop ends an initial or a title.
+        while stop < sentence.stop and words[stop - 1].punctuation in ("", "&", "."):
+            last, word = stop - 1, words[stop - 1]
+            keys = [ahead.key for ahead in words[stop : stop + 2]]
+            links = 2 if keys == ["of", "the"] else keys[0] in NAME_LINKS  # "Bank of America"
+            following = stop + links * (stop + links in parts)
+            is_noun, opens = not has_tag(word, "VB"), last == sentence.start
+            if following not in parts:  # "iPhone 16"
+                goes_on = words[stop].key.isdigit() and (not opens or (word.join or 0) >= WEAK_JOIN)
+            elif is_prose:  # any first word has a capital
+                goes_on = not opens or last in proper or (is_noun and following == stop)
+            else:
+                goes_on = (last in proper or following in proper) and is_noun
+                goes_on = goes_on and not has_tag(words[following], "VB")
+            if not goes_on:
+                break
+            stop = following + 1
+        names.append(range(first, stop))
+    names = [name for name in names if len(name) > 1 or words[name[0]].key not in _SELDOM_NAMES]
+    # The tagger takes many first words for names, so one counts only if there is no other.
+    telling = (parts if is_prose else proper) - {sentence.start}
+    sure = [name for name in names if not telling.isdisjoint(name)]
+    return sure or [name for name in names if name.start in proper]
 
 
-def _looks(words: Sequence[ScoredWord], sentence: range) -> dict[int, int]:
-    """The words that look like part of a name, and how much."""
-    looks = {}
-    capitals_tell = None
-    for index in sentence:
-        word = words[index]
-        is_proper = word.tag in _PROPER_TAGS or not word.known
-        if (word.form == word.key and not is_proper) or not _is_content(word):
-            continue
-        has_capital = word.form != word.form.lower()
-        if has_capital and not is_proper and index > sentence.start and capitals_tell is None:
-            # In a headline every content word has a capital, which then says little.
-            capitals_tell = any(words[i].form.islower() and _is_content(words[i]) for i in sentence)
-        if has_capital and (is_proper or capitals_tell):
-            looks[index] = _SURELY
-        elif (is_proper and word.key.isalpha()) or (
-            has_capital and not _opens(word, index, sentence)
-        ):
-            looks[index] = _PERHAPS
-    return looks
-
-
-def _opens(word: ScoredWord, index: int, sentence: range) -> bool:
-    return index == sentence.start and has_tag(word, "VB")
-
-
-def _is_content(word: ScoredWord) -> bool:
-    return word.selectable and word.key not in _NEVER_NAMES
-
-
-def _continuation(
-    words: Sequence[ScoredWord], looks: Mapping[int, int], last: int, sentence: range
-) -> int:
-    """How many words after `last`, which ends a name so far, belong to that name."""
-    word, following, look = words[last], words[last + 1], looks.get(last, _SURELY)
-    if word.punctuation not in ("", "&", "."):  # within a sentence, a full stop ends an initial
-        return 0
-    joined = not has_tag(word, "VB") if word.join is None else word.join >= _LIKELY_JOIN
-    if following.key in NAME_LINKS and not following.punctuation:  # "Bank of America"
-        size = 3 if last + 3 < sentence.stop and words[last + 2].key in _SECOND_LINKS else 2
-        if looks.get(last + size, _NO) >= look and (look == _SURELY or joined):
-            return size
-    if last + 1 in looks:
-        return int(joined or (look == looks[last + 1] == _SURELY and following.key not in DAYS))
-    return int(look == _SURELY and joined and is_bare_number(following))  # "iPhone 16"
+def _may_name(word: ScoredWord, capital_tells: bool) -> bool:
+    """Even a function word counts where only a name explains its capital: "Theresa May"."""
+    is_content = word.key not in FUNCTION_WORDS and word.key not in NEGATIONS
+    return is_content or (capital_tells and word.form.istitle() and word.key != "i")

@@ -1,68 +1,89 @@
 """Find what each negation bears on, so that a skimmer does not read the opposite."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
-from emplite.model.scored import ScoredWord
-from emplite.selection.lexicon import (
-    AUXILIARIES,
-    CLAUSE_STARTS,
-    FUNCTION_WORDS,
-    NEGATIONS,
-    SUBORDINATORS,
-    has_tag,
-)
+from emplite.model.scored import ScoredText, ScoredWord
+from emplite.selection import lexicon
+from emplite.selection.lexicon import CLAUSE_STARTS, FUNCTION_WORDS, NEGATIONS, PRONOUNS
 
-_MOST_WORDS_BETWEEN = 2
-_CLAUSE_MARKS = frozenset(",;:-()!?|")
-_VERB_NEGATIONS = ("not", "n't", "nt", "never")
+_CLAUSE_MARK = re.compile("[-,;()|]")
+_VERB_NEGATION = re.compile("(not|n'?t|never)$")
 
 
 class Negation(NamedTuple):
+    place: int
     core: range
-    """The negation, up to the first word that it bears on: "not drink", "cannot be undone"."""
+    """The negating word with the first word that it bears on: "do not drink"."""
     scope: range
     """The words that would mislead without it."""
 
 
-def find_negations(words: Sequence[ScoredWord], sentence: range) -> Iterator[Negation]:
-    places = [index for index in sentence if words[index].key in NEGATIONS]
-    earliest = sentence.start
-    for number, place in enumerate(places, start=1):
-        latest = places[number] if number < len(places) else sentence.stop
-        first, stop = place, place + 1
-        while stop < latest and _continues_clause(words, stop):
-            stop += 1
-        core = range(place, _core_stop(words, place, stop))
-        if words[place].key.endswith(_VERB_NEGATIONS):
-            # A negated verb turns its subject around too: "Smoking is not allowed".
-            while first > earliest and _continues_clause(words, first):
-                first -= 1
-                if words[first].key in SUBORDINATORS:
-                    break
-            if stop == place + 1 and _awaits_verb(words, place):
-                stop = latest  # "Do not, on any account, open it"
-        yield Negation(core, scope=range(first, stop))
-        earliest = stop
+def find_negations(scored: ScoredText, in_list: set[int]) -> Iterator[Negation]:
+    """`in_list` holds the words after which a comma parts a list's items, and no clauses."""
+    words, keys = scored.words, [word.key for word in scored.words] + [""]
+    places = [
+        index
+        for index, (key, following) in enumerate(pairwise(keys))
+        if (key in NEGATIONS and not (words[index].punctuation == "." and following.isdigit()))
+        or (key in lexicon.NEGATIONS_BEFORE_TO and following == "to")
+    ]
+    starts = {sentence.start for sentence in scored.sentences}
+
+    def gap(index: int) -> str:
+        """What stands before this word."""
+        before, word = words[index - 1], words[index]
+        if ":" in before.punctuation:
+            return "colon"
+        if index not in starts:
+            is_comma = _CLAUSE_MARK.search(before.punctuation) and index - 1 not in in_list
+            return "comma" if is_comma else "space"
+        if len(f"{scored.text[before.end : word.start]}.".splitlines()) != 2:
+            return "end"
+        return "line" if scored.text[before.end : word.start].isspace() and word.form else "item"
+
+    stop = 0
+    # A scope takes in the next negation, which then answers for what follows.
+    for place, last in pairwise([*places, len(words) - 1]):
+        key, following, first = keys[place], keys[place + 1], place
+        # A negated verb turns its subject around too: "Smoking is not allowed".
+        has_subject = _VERB_NEGATION.search(key) or following in ("to", "longer")
+        while has_subject and first > stop and keys[first] not in PRONOUNS:
+            gaps = ("space", "colon", "line") if first == place else ("space",)
+            if gap(first) not in gaps or keys[first - 1] in CLAUSE_STARTS:
+                break
+            first -= 1
+        stop = _scope_stop(words, place, last, gap)
+        has_do = keys[place - 1] in ("do", "does", "did") and gap(place) == "space"
+        end = place + 1 + (following in ("to", "longer"))
+        for index in range(place + 1, min(place + 4, stop)):
+            if words[index - 1].punctuation or index in starts or not words[index].selectable:
+                break
+            if keys[index] not in FUNCTION_WORDS:
+                end = index + 1
+                break
+        yield Negation(place, range(place - has_do, end), range(first, stop))
 
 
-def _core_stop(words: Sequence[ScoredWord], place: int, clause_stop: int) -> int:
-    for index in range(place + 1, min(place + _MOST_WORDS_BETWEEN + 2, clause_stop)):
-        if words[index].key in SUBORDINATORS or not words[index].selectable:
-            break
-        if words[index].key not in FUNCTION_WORDS:
-            # An adjective is of no use without its noun: "no real difference".
-            has_noun = index + 1 < clause_stop and has_tag(words[index + 1], "NN")
-            return index + 2 if words[index].tag == "JJ" and has_noun else index + 1
-    return place + 1
+def _scope_stop(
+    words: Sequence[ScoredWord], place: int, last: int, gap: Callable[[int], str]
+) -> int:
+    """The end of the clause, or on a poster the end of the next line.
 
-
-def _continues_clause(words: Sequence[ScoredWord], index: int) -> bool:
-    marks = words[index - 1].punctuation
-    return words[index].key not in CLAUSE_STARTS and _CLAUSE_MARKS.isdisjoint(marks)
-
-
-def _awaits_verb(words: Sequence[ScoredWord], place: int) -> bool:
-    """Unlike in "believe it or not,"."""
-    follows_auxiliary = place > 0 and words[place - 1].key in AUXILIARIES
-    return words[place].punctuation == "," and (words[place].key != "not" or follows_auxiliary)
+    A negation that still waits for its word, or has a colon after it, goes on through commas
+    and a list's lines: "Do not, on any account, open it", but not "No, we are open".
+    """
+    word, follows_auxiliary = words[place], place and words[place - 1].key in lexicon.AUXILIARIES
+    waits = word.key not in ("no", "not") or follows_auxiliary or not word.punctuation
+    is_open, lines = False, 0
+    for index in range(place + 1, last + 1):
+        before, key = gap(index), words[index].key
+        is_open = is_open or before == "colon" or (waits and before != "space")
+        lines += before == "line"
+        is_new_clause = before in ("comma", "item") or lines > 1 or key in CLAUSE_STARTS
+        if before == "end" or (is_new_clause and not is_open):
+            return index
+        waits = waits and (key in FUNCTION_WORDS or not key)
+    return last + 1

@@ -1,161 +1,142 @@
-"""Cut a scored text into phrases."""
+"""Cut a text into phrases. The model's joins decide, but for what the rules tie."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from itertools import pairwise
-from operator import attrgetter
 
 from emplite.model.scored import ScoredText, ScoredWord
 from emplite.options import Options
-from emplite.selection.bonds import (
-    APART,
-    MOST_JOINED_WORDS,
-    NEGATED,
-    TIED,
-    TIED_BY_CALLER,
-    end_with_capitals,
-    model_bonds,
-    set_apart,
-    tie,
-)
-from emplite.selection.companions import link
-from emplite.selection.figures import find_figures
-from emplite.selection.lexicon import (
-    CONNECTIVES,
-    DETERMINERS,
-    FILLERS,
-    FUNCTION_WORDS,
-    PRONOUNS,
-)
-from emplite.selection.lists import find_listed_lines, find_lists
-from emplite.selection.names import find_names
-from emplite.selection.negation import Negation, find_negations
-from emplite.selection.phrase import Phrase
-from emplite.selection.ranking import STRESSED_FROM
-from emplite.selection.terms import Terms, find_terms
+from emplite.selection.lexicon import DAYS, DETERMINERS, FUNCTION_WORDS, has_tag
+from emplite.selection.names import WEAK_JOIN
+from emplite.selection.structure import Structure, indices
 
-_KEY, _PROBABILITY = attrgetter("key"), attrgetter("probability")
-_MOST_TIED_WORDS = 8
-_LEADING = CONNECTIVES | DETERMINERS
-_DANGLING = FUNCTION_WORDS - PRONOUNS
+WEAK, ORDINARY, PREFERRED, REQUIRED = range(4)
+LIKELY = 0.6
+"""From this probability even a function word is stressed, and a sentence gets a second phrase."""
+LEAST_LINE_WORDS = 4
+"""From this length, a line that is all emphasis has nothing to stand out from."""
+
+# A word's bond to the next is the model's join, from 0 to 1, or one of these.
+_APART, _TIED = 0.0, 2.0
+_LEAST_JOIN = 0.5
+_MOST_WORDS = 4
 
 
-def find_phrases(scored: ScoredText, options: Options) -> list[Phrase]:
-    """Every phrase that may be selected, in text order. With the unit `word`, every such word."""
+@dataclass(slots=True, eq=False)
+class Phrase:
+    """What is selected whole or not at all: the words from `first` to just before `stop`."""
+
+    first: int
+    stop: int
+    probability: float
+    """Its best word's."""
+    priority: int
+    """What puts it before others, whatever their probabilities. `WEAK` is for function words."""
+    negations: tuple["Phrase", ...] = ()
+    peers: tuple["Phrase", ...] = ()
+    """A phrase of each other item of the list in which it stands."""
+
+    @property
+    def is_required(self) -> bool:
+        return self.priority == REQUIRED
+
+
+def single_words(scored: ScoredText, structure: Structure, options: Options) -> list[Phrase]:
+    """Each word that may be selected. Only the caller's terms stay whole."""
+    return _build(scored, [_APART] * len(scored.words), structure, options)
+
+
+def whole_phrases(
+    scored: ScoredText, structure: Structure, options: Options, *, short: bool = False
+) -> list[Phrase]:
+    """The same words in phrases. `short` ones keep to names, figures and compounds."""
     words = scored.words
-    terms = find_terms(words, options)
-    figures: list[range] = []
-    names: list[range] = []
-    for sentence in scored.sentences if options.selects_phrases or options.prefer else ():
-        figures += find_figures(words, sentence)
-        names += find_names(words, sentence)
-    if not options.selects_phrases:
-        bonds = [APART] * len(words)
-        tie(bonds, [*terms.always, *terms.keep_together], TIED_BY_CALLER)
-        return _build(scored, bonds, terms, figures, names, options)
-
-    negations: list[Negation] = []
-    lists: list[list[range]] = []
+    bonds = [_bond(word, following, short) for word, following in pairwise(words)] + [_APART]
+    # Two words with "and" between them can be a fixed phrase: "salt and pepper".
+    pairs = [range(items[0][-1], items[-1].stop) for items in structure.lists]
+    pairs = [pair for pair in pairs if len(pair) == 3 and words[pair[1]].key == "and"]
+    cores = [negation.core for negation in structure.negations]
+    _tie(bonds, pairs + cores + structure.figures + structure.names)
     for sentence in scored.sentences:
-        negations += find_negations(words, sentence)
-        lists += find_lists(words, sentence)
-    # Each step overrules those before it.
-    bonds = model_bonds(scored)
-    if negations:
-        tie(bonds, [negation.core for negation in negations], NEGATED)
-    for items in lists:
-        if len(items) > 2:  # two can be a fixed phrase: "salt and pepper"
-            tie(bonds, [range(a[-1], b.start + 1) for a, b in pairwise(items)], APART)
-    if terms.never:
-        set_apart(bonds, terms.never)  # but a name or a figure that holds one goes with it
-    if figures or names:
-        end_with_capitals(bonds, names, words)
-        tie(bonds, figures + names, TIED)
-    if terms.always or terms.keep_together:
-        set_apart(bonds, terms.always)
-        tie(bonds, [*terms.always, *terms.keep_together], TIED_BY_CALLER)
-
-    # Lone function words are half of a text and seldom wanted, so they are built only if they are.
-    phrases = _build(scored, bonds, terms, figures, names, options, least_weak=STRESSED_FROM)
-    if options.density or all(phrase.is_weak for phrase in phrases):
-        phrases = _build(scored, bonds, terms, figures, names, options)
-    if len(scored.sentences) > 1:
-        lists += find_listed_lines(scored)
-    if negations or lists:
-        link(phrases, negations, lists)
+        bonds[sentence[-1]], first = _APART, sentence.start
+        for last in sentence:
+            size = last + 1 - first
+            is_whole = size == len(sentence) >= LEAST_LINE_WORDS
+            if size > _MOST_WORDS or is_whole:
+                cut = min(range(first, last), key=lambda i: (bonds[i], words[i].join or 0))
+                # Only a count of highlights, or a run too long for any name, cuts what is tied.
+                must_cut = size > 2 * _MOST_WORDS or (is_whole and options.top_m and options.unit)
+                if bonds[cut] < _TIED or must_cut:
+                    bonds[cut], first = _APART, cut + 1
+            first = first if bonds[last] else last + 1
+    for index in range(1, len(words)):  # a determiner would dangle at the end: "feed the"
+        if words[index].key in DETERMINERS and not bonds[index] and bonds[index - 1] < _TIED:
+            bonds[index - 1] = _APART
+    phrases = _build(scored, bonds, structure, options)
+    if structure.negations or structure.lists:
+        _link(phrases, structure)
     return phrases
+
+
+def _bond(word: ScoredWord, following: ScoredWord, short: bool) -> float:
+    if word.punctuation or not (word.selectable and following.selectable):
+        return _APART
+    if following.key[0] == "'" or following.key == "n't":  # an ending that the caller split off
+        return _TIED
+    if word.join is not None and word.join >= _LEAST_JOIN and not short:
+        return word.join
+    # Where the model is unsure or has no joins, the tags decide: "wet paint", "pick up".
+    join = _LEAST_JOIN if word.join is None else word.join
+    is_compound = word.tag in ("NN", "NNP", "JJ") and has_tag(following, "NN")
+    return join if join >= WEAK_JOIN and (is_compound or following.tag == "RP") else _APART
+
+
+def _tie(bonds: list[float], wholes: Iterable[range]) -> None:
+    for whole in wholes:
+        bonds[whole.start : whole.stop - 1] = [_TIED] * (len(whole) - 1)
 
 
 def _build(
-    scored: ScoredText,
-    bonds: Sequence[float],
-    terms: Terms,
-    figures: Iterable[range],
-    names: Iterable[range],
-    options: Options,
-    *,
-    least_weak: float = 0.0,
+    scored: ScoredText, bonds: list[float], structure: Structure, options: Options
 ) -> list[Phrase]:
-    words, by_phrase = scored.words, options.selects_phrases
-    required, in_figure, in_name = _indices(terms.always), _indices(figures), _indices(names)
-    banned = _indices(terms.never)
-    stops = _longer_phrases(words, bonds)
-    special = required.union(in_figure, in_name, banned, stops)
-    phrases = []
-    stop = 0
-    for sentence in scored.sentences:
-        for first in sentence:
-            if first < stop:
-                continue
-            word = words[first]
-            if first not in special:  # most words, so they go the short way
-                is_weak = by_phrase and word.key in FUNCTION_WORDS
-                if is_weak and word.probability < least_weak:
-                    continue
-                if word.selectable and not (by_phrase and word.key in FILLERS):
-                    phrases.append(Phrase(first, first + 1, sentence, word.probability, is_weak))
-                continue
-            stop = stops.get(first, first + 1)
-            indices = range(first, stop)
-            usable = [word for word in words[first:stop] if word.selectable]
-            if usable and banned.isdisjoint(indices):
-                is_weak = by_phrase and FUNCTION_WORDS.issuperset(map(_KEY, usable))
-                phrase = Phrase(first, stop, sentence, max(map(_PROBABILITY, usable)), is_weak)
-                phrase.is_figure = not in_figure.isdisjoint(indices)
-                phrase.is_name = not in_name.isdisjoint(indices)
-                phrase.is_required = not required.isdisjoint(indices)
-                phrases.append(phrase)
-    if least := options.threshold:
-        return [phrase for phrase in phrases if phrase.probability >= least or phrase.is_required]
+    words = scored.words
+    for whole in structure.required:
+        bonds[whole.start - 1] = bonds[whole.stop - 1] = _APART
+    _tie(bonds, structure.required + structure.keep_together)
+    for index in structure.barred:
+        bonds[index - 1] = bonds[index] = _APART
+    preferred = indices(structure.names if "names" in options.prefer else ())
+    if "figures" in options.prefer:
+        preferred |= indices(structure.figures) | {i for i, w in enumerate(words) if w.key in DAYS}
+    given = dict.fromkeys(preferred, PREFERRED)
+    given |= dict.fromkeys(indices(structure.required), REQUIRED)
+    weak = FUNCTION_WORDS if options.selects_phrases else frozenset()
+    phrases: list[Phrase] = []
+    phrase = None
+    for index, word in enumerate(words):
+        if word.selectable and index not in structure.barred:
+            is_weak = word.key in weak and word.probability < LIKELY
+            priority = given.get(index, WEAK if is_weak else ORDINARY)
+            if phrase:
+                phrase.stop, phrase.priority = index + 1, max(phrase.priority, priority)
+                phrase.probability = max(phrase.probability, word.probability)
+            else:
+                phrases.append(phrase := Phrase(index, index + 1, word.probability, priority))
+        phrase = phrase if bonds[index] else None
     return phrases
 
 
-def _longer_phrases(words: Sequence[ScoredWord], bonds: Sequence[float]) -> dict[int, int]:
-    """Where each phrase of several words stops, by its first word.
-
-    Phrases grow along the strongest bonds first, while they stay short enough.
-    """
-    lasts: dict[int, int] = {}
-    firsts: dict[int, int] = {}
-    bonded = [index for index, bond in enumerate(bonds) if bond]
-    for index in sorted(bonded, key=bonds.__getitem__, reverse=True):
-        first, last, bond = firsts.get(index, index), lasts.get(index + 1, index + 1), bonds[index]
-        most = _MOST_TIED_WORDS if bond >= TIED else MOST_JOINED_WORDS
-        if last - first < most or bond == TIED_BY_CALLER:
-            lasts.pop(index + 1, None)
-            lasts[first], firsts[last] = last, first
-    return dict(_trimmed(words, bonds, first, last) for first, last in lasts.items())
-
-
-def _trimmed(
-    words: Sequence[ScoredWord], bonds: Sequence[float], first: int, last: int
-) -> tuple[int, int]:
-    """Leave out the function words that would dangle at an edge: "feed the", "of love"."""
-    while first < last and bonds[last - 1] < TIED and words[last].key in _DANGLING:
-        last -= 1
-    while first < last and bonds[first] < TIED and words[first].key in _LEADING:
-        first += 1
-    return first, last + 1
-
-
-def _indices(wholes: Iterable[range]) -> set[int]:
-    return set().union(*wholes)
+def _link(phrases: Sequence[Phrase], structure: Structure) -> None:
+    at = {index: phrase for phrase in phrases for index in range(phrase.first, phrase.stop)}
+    figures = {at.get(index) for index in indices(structure.figures)}
+    for place, _, scope in structure.negations:
+        for phrase in {at[index] for index in scope if index in at and place in at}:
+            phrase.negations += (at[place],)
+    for items in structure.lists:
+        members = [[at[i] for i in item if i in at and at[i].priority > WEAK] for item in items]
+        members = [list(dict.fromkeys(some)) for some in members if some]
+        for kind in (True, False):  # a figure brings the other items' figures, if they have any
+            best = [max(m, key=lambda p: ((p in figures) == kind, p.probability)) for m in members]
+            for number, some in enumerate(members):
+                for phrase in (p for p in some if (p in figures) == kind):
+                    phrase.peers += (*best[:number], *best[number + 1 :])

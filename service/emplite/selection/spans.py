@@ -1,15 +1,17 @@
-"""Merge the selected words into spans."""
+"""Merge the selected phrases into spans."""
 
-from collections.abc import Iterable, Sequence
-from itertools import zip_longest
 from typing import NamedTuple
 
-from emplite.model.scored import ScoredText, ScoredWord
+from emplite.model.scored import ScoredText
 from emplite.results import Reason
-from emplite.selection.phrase import Phrase
+from emplite.selection.phrases import PREFERRED, REQUIRED, Phrase
 from emplite.text.folding import fold
 
+Taken = dict[Phrase, Reason]
+
 _LEVELS_FROM = 0.4, 0.6
+_STRONGEST_FIRST: tuple[Reason, ...] = "always", "preferred", "model", "negation", "list"
+_CALLERS_REASONS: dict[int, Reason] = {REQUIRED: "always", PREFERRED: "preferred"}
 
 
 class Mark(NamedTuple):
@@ -25,38 +27,40 @@ class Mark(NamedTuple):
         return 1 + (self.probability >= _LEVELS_FROM[0]) + (self.probability >= _LEVELS_FROM[1])
 
 
-def merge(scored: ScoredText, selected: Sequence[int], phrases: Iterable[Phrase]) -> list[Mark]:
+def merge(scored: ScoredText, taken: Taken) -> list[Mark]:
     """A span runs on across spaces, and across a phrase's own punctuation, but not across lines."""
-    text, words = scored.text, scored.words
-    inner = {index for phrase in phrases for index in range(phrase.first + 1, phrase.stop)}
-    marks = []
-    start, best = None, 0.0
-    for index, following in zip_longest(selected, selected[1:]):
-        word = words[index]
-        start, best = word.start if start is None else start, max(best, word.probability)
-        in_phrase = following == index + 1 and following in inner
-        if following is None or not _runs_on(text, word, words[following], in_phrase):
-            marks.append(_mark(text, start, word.end, best))
-            start, best = None, 0.0
-    return marks
+    marks: list[Mark] = []
+    previous = None
+    for phrase in sorted(taken, key=lambda phrase: phrase.first):
+        reason = _CALLERS_REASONS.get(phrase.priority, taken[phrase])
+        for index in range(phrase.first, phrase.stop):
+            if not (word := scored.words[index]).selectable:
+                continue
+            mark = Mark(word.start, word.end, word.probability, reason)
+            if previous == index - 1 and runs_on(scored, index - 1, in_phrase=index > phrase.first):
+                left = marks.pop()
+                strongest = min(left.reason, reason, key=_STRONGEST_FIRST.index)
+                highest = max(left.probability, word.probability)
+                mark = Mark(left.start, word.end, highest, strongest)
+            marks.append(mark)
+            previous = index
+    return [_with_brackets(scored.text, mark) for mark in marks]
 
 
-def _runs_on(text: str, left: ScoredWord, right: ScoredWord, in_phrase: bool) -> bool:
-    gap = text[left.end : right.start]
+def runs_on(scored: ScoredText, index: int, *, in_phrase: bool = False) -> bool:
+    """Whether this word and the next would be one span."""
+    left, right = scored.words[index], scored.words[index + 1]
+    gap = scored.text[left.end : right.start]
     if gap != " " and not in_phrase and fold(gap)[0].strip(" "):
         return False
-    both = text[left.start : right.end]  # an item of `words` can hold a line break of its own
+    both = scored.text[left.start : right.end]  # an item of `words` can hold a line break too
     return both.splitlines() == [both]
 
 
-def _mark(text: str, start: int, end: int, probability: float) -> Mark:
+def _with_brackets(text: str, mark: Mark) -> Mark:
     """Take in the bracket whose partner is inside: "(555) 010-0199"."""
-    if text[start - 1 : start] == "(" and _unclosed_brackets(text[start:end]) < 0:
-        start -= 1
-    elif text[end : end + 1] == ")" and _unclosed_brackets(text[start:end]) > 0:
-        end += 1
-    return Mark(start, end, probability)
-
-
-def _unclosed_brackets(text: str) -> int:
-    return text.count("(") - text.count(")")
+    start, end, _, _ = mark
+    unclosed = text.count("(", start, end) - text.count(")", start, end)
+    if unclosed < 0 and text[start - 1 : start] == "(":
+        return mark._replace(start=start - 1)
+    return mark._replace(end=end + 1) if unclosed > 0 and text[end : end + 1] == ")" else mark

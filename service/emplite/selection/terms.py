@@ -1,77 +1,85 @@
 """Find the caller's own words and phrases in a text."""
 
-from collections import defaultdict
-from collections.abc import Container, Sequence
-from itertools import accumulate, pairwise
-from typing import NamedTuple
-from weakref import WeakKeyDictionary
+import re
+from collections.abc import Container
+from functools import lru_cache
+from itertools import accumulate, zip_longest
 
 from emplite.model.features import token_key
-from emplite.model.scored import ScoredWord
+from emplite.model.scored import ScoredText
 from emplite.options import Options
 from emplite.selection.lexicon import FUNCTION_WORDS
+from emplite.text.folding import fold
+from emplite.text.placeholders import placeholders
 from emplite.text.tokens import tokenize
 
+_EDGE = "(?!(?<=[a-z0-9])[a-z0-9])"
 
-class Terms(NamedTuple):
-    """Where the entries of each of the caller's lists stand, as ranges of word indices."""
-
-    always: Sequence[range] = ()
-    never: Sequence[range] = ()
-    keep_together: Sequence[range] = ()
+Match = tuple[int, range]
+"""The index of an entry in the caller's list, and the words that it matches."""
 
 
-class _Index:
-    def __init__(self, terms: Sequence[str]) -> None:
-        self._spellings = {spelling for term in terms for spelling in _spellings(term)}
-        lengths = defaultdict(set)
-        for spelling in self._spellings:
-            lengths[spelling.partition(" ")[0]].add(len(spelling))
-        self._lengths = {word: sorted(sizes, reverse=True) for word, sizes in lengths.items()}
-
-    def longest(self, text: str, start: int, first_word: str, ends: Container[int]) -> int | None:
-        """Where the longest term that starts at `start` ends. Terms are short, so this is quick."""
-        for length in self._lengths.get(first_word, ()):
-            if start + length in ends and text[start : start + length] in self._spellings:
-                return start + length
-        return None
+@lru_cache(maxsize=8)  # the texts of a batch or a document share their lists
+def _index(terms: tuple[str, ...]) -> tuple[dict[str, int], dict[str, set[int]], list[str]]:
+    """Each spelling's entry, the spellings' lengths by their first word, and the bare entries."""
+    entries = {spelt: entry for entry, term in enumerate(terms) for spelt in _spellings(term)}
+    lengths: dict[str, set[int]] = {}
+    for spelt in entries:
+        lengths.setdefault(spelt.partition(" ")[0], set()).add(len(spelt))
+    return entries, lengths, [token_key(fold(term)[0]).strip(" \n") for term in terms]
 
 
-# The texts of a batch or a document share their options, and the indexes go when those do.
-_INDEXES: WeakKeyDictionary[Options, list[_Index]] = WeakKeyDictionary()
-_NO_TERMS = Terms()
-
-
-def find_terms(words: Sequence[ScoredWord], options: Options) -> Terms:
+def find_terms(scored: ScoredText, options: Options) -> list[list[Match]]:
+    """The matches of `always`, `never` and `keep_together`."""
     lists = options.always, options.never, options.keep_together
     if not any(lists):
-        return _NO_TERMS
-    indexes = _INDEXES.get(options) or _INDEXES.setdefault(options, list(map(_Index, lists)))
-    pieces = [_piece(word.key, word.punctuation) for word in words]
-    text, starts = "".join(pieces), list(accumulate(map(len, pieces), initial=0))
-    stops = {starts[i] + len(word.key): i + 1 for i, word in enumerate(words) if word.key}
-    always, never, keep_together = (
+        return [[], [], []]
+    keys = [_key(scored.text[word.start : word.end], word.key) for word in scored.words]
+    pieces = [_piece(key, word.punctuation) for key, word in zip(keys, scored.words, strict=True)]
+    spelt, starts = "".join(pieces), list(accumulate(map(len, pieces), initial=0))
+    stops = {starts[index] + len(key): index + 1 for index, key in enumerate(keys) if key}
+    return [
         [
-            range(first, stops[end])
-            for first, word in enumerate(words)
-            if (end := index.longest(text, starts[first], word.key, stops))
+            (entries[spelt[start : start + size]], range(first, stops[start + size]))
+            for first, (start, key) in enumerate(zip(starts, keys, strict=False))
+            for size in lengths.get(key, ())
+            if key and start + size in stops and spelt[start : start + size] in entries
         ]
-        for index in indexes
-    )
-    return Terms(always, never, keep_together)
+        for entries, lengths, _ in map(_index, lists)
+    ]
+
+
+def within_words(text: str, terms: tuple[str, ...], matched: Container[int]) -> list[int]:
+    """The other entries that stand in the text, but as a symbol or a part of a link or compound."""
+    spelt = token_key(fold(text)[0])
+    return [
+        entry
+        for entry, term in enumerate(_index(terms)[2])
+        if term and term in spelt and entry not in matched
+        if re.search(f"{_EDGE}{re.escape(term)}{_EDGE}", spelt)
+    ]
 
 
 def _spellings(term: str) -> list[str]:
-    """The term as `find_terms` spells a text, and its possessive."""
+    """The term, and its possessive."""
     tokenized = tokenize(term)
     tokens, slots = tokenized.tokens, [slot for slot in tokenized.words if slot.first < slot.stop]
-    if not slots:
-        return []
-    keys = ["".join(map(token_key, tokens[slot.first : slot.stop])) for slot in slots]
-    marks = ["".join(tokens[a.stop : b.first]) for a, b in pairwise(slots)]
-    spelling = "".join(map(_piece, keys, marks)) + keys[-1]
-    return [spelling] if keys[-1] in FUNCTION_WORDS else [spelling, spelling + "'s"]
+    spelling = key = ""
+    for slot, following in zip_longest(slots, slots[1:]):
+        key = "".join(map(token_key, tokens[slot.first : slot.stop]))
+        marks = "".join(tokens[slot.stop : following.first]) if following else ""
+        spelling += _piece(_key(term[slot.start : slot.end], key), marks)
+    spelling = spelling.rstrip(" ")
+    return [spelling] if key in FUNCTION_WORDS else [spelling, spelling + "'s"]
+
+
+def _key(source: str, key: str) -> str:
+    """A placeholder goes by its own spelling, and not by the value that the model read for it."""
+    if key and (fields := placeholders(source)):
+        return token_key(source[fields[0].start : fields[-1].end]).replace(" ", "")
+    return "" if key == "," else key
 
 
 def _piece(key: str, punctuation: str) -> str:
-    return "".join([f"{part} " for part in (key, punctuation) if part])
+    """A word and the marks after it. Commas do not count."""
+    return "".join([f"{part} " for part in (key, punctuation.replace(",", "")) if part])

@@ -18,6 +18,8 @@ _BULLETS = regex.compile(rf"^ *(?:{_BULLET})", regex.MULTILINE)
 _EMOJI_BULLETS = regex.compile(rf"^ *{_EMOJI}", regex.MULTILINE)
 _NUMBERS = re.compile(rf"(?<![^ \n]){_NUMBER}")
 _ITEM = regex.compile(rf"{_BULLET}|{_EMOJI}|{_NUMBER}")
+_OUTLINE = re.compile(r"^ *((?:[0-9]{1,2}\.){0,3})([0-9]{1,2})(?= +[A-Z])", re.MULTILINE)
+_WORD_END = re.compile("[A-Za-z] ")
 _DEEPEST_INDENT = 32
 
 
@@ -61,10 +63,25 @@ def list_numbers(text: str) -> list[Replacement]:
     return numbers
 
 
+def outline_numbers(text: str) -> list[Replacement]:
+    """The same for numbers with no mark after them, which must count up from 1: "01", "2.1"."""
+    counted, following = [], set()
+    for match in _OUTLINE.finditer(text):
+        section, number = match[1], int(match[2])
+        if number == 1 or (section, number) in following:
+            counted.append(match)
+            following.add((section, number + 1))
+    # Plain numbers may count things: "1 Bedroom", "2 Baths".
+    is_outline = ("", 4) in following or any(match[1] or match[2] == "02" for match in counted[1:])
+    return [Replacement(*match.span(), SILENT) for match in counted if is_outline]
+
+
 def _count_from(first: str, found: Sequence[re.Match[str]]) -> list[int]:
     """Where the labels `first`, the next, and so on stand, if there are at least two."""
     starts: list[int] = []
     for match in found:
-        if match[1] == chr(ord(first) + len(starts)):
+        before = match.string[max(0, match.start() - 2) : match.start()]
+        ends_sentence = not starts and match[0][-1] == "." and _WORD_END.match(before)  # "press 1."
+        if match[1] == chr(ord(first) + len(starts)) and not ends_sentence:
             starts.append(match.start())
     return starts if len(starts) > 1 else []

@@ -10,6 +10,10 @@ CLITICS: frozenset[str] = frozenset(_TABLES["clitics"])
 FUSED_WORDS: frozenset[str] = frozenset(_TABLES["fused_words"])
 """Words that the Penn Treebank splits after their third letter."""
 TREEBANK_BRACKETS: dict[str, str] = _TABLES["treebank_brackets"]
+STAND_INS: dict[str, str] = {
+    name: value for value, names in _TABLES["stand_ins"].items() for name in names
+}
+"""What the model reads for a placeholder that has this word in its name."""
 DOMAINS: frozenset[str] = frozenset(_TABLES["domains"])
 """Endings that make a link with no path after them. None is a common word, as "it" or "shop" is."""
 FILE_EXTENSIONS: frozenset[str] = frozenset(_TABLES["file_extensions"])

@@ -8,8 +8,8 @@ from functools import lru_cache, partial, reduce
 from typing import NamedTuple
 
 from emplite.text.folding import Folded, Origins, fold, replace
-from emplite.text.lists import bullets, list_numbers
-from emplite.text.placeholders import SILENT, VALUE, placeholders
+from emplite.text.lists import bullets, list_numbers, outline_numbers
+from emplite.text.placeholders import OPAQUE, SILENT, placeholders
 from emplite.text.tables import ABBREVIATIONS_WITH_STOP, FUSED_WORDS, TREEBANK_BRACKETS
 from emplite.text.words import Piece, pieces
 from emplite.text.wrapping import unwrap
@@ -38,6 +38,7 @@ class Tokenized:
 
 # A text with no line break, list or placeholder: most are, and they skip those steps.
 _PLAIN = re.compile(r"""[A-Za-z0-9"'](?![.)])[^\n.){<\[%$:|\\]*\.?""")
+_SILENT_OR_LINE_START = re.compile(rf"{SILENT}|(?<=\n) *[^ \n]")
 _ENDINGS = frozenset(",.!?:;")
 _NOT_PLAIN = FUSED_WORDS | ABBREVIATIONS_WITH_STOP
 _CACHED_CHUNKS = 4096
@@ -78,17 +79,19 @@ def tokenize_items(items: Sequence[str]) -> Tokenized:
 def _read_across_items(text: str, result: Tokenized, token_starts: Sequence[int]) -> None:
     """Add what no item shows alone: lines, list numbers, and placeholders with spaces in them."""
     prepared, origins = _prepare(text)
-    starts, ends = origins or (range(len(text)), range(1, len(text) + 1))
+    starts = origins.starts if origins else range(len(text))
     words = result.words
     item_starts = [word.start for word in words]
-    for match in re.finditer(rf"[{VALUE}{SILENT}]|(?<=\n)[^ \n]|(?<=\n) +[^ \n]", prepared):
-        at = match.end() - 1
-        first = bisect_right(item_starts, starts[at]) - 1
+    for match in _SILENT_OR_LINE_START.finditer(prepared):
+        first = bisect_right(item_starts, starts[match.end() - 1]) - 1
         if prepared[match.start() - 1 : match.start()] == "\n":
             result.line_starts.append(token_starts[first])
-        if prepared[at] in (VALUE, SILENT):
-            for index in range(first, bisect_left(item_starts, ends[at])):
-                words[index] = words[index]._replace(selectable=False)
+        if match[0].endswith(SILENT):
+            words[first] = words[first]._replace(selectable=False)
+    for start, end, _ in placeholders(text):
+        items = range(bisect_right(item_starts, start) - 1, bisect_left(item_starts, end))
+        for index in items if len(items) > 1 else ():
+            words[index] = words[index]._replace(selectable=False)
     result.line_starts[:] = filter(None, result.line_starts)
 
 
@@ -99,7 +102,7 @@ def _prepare(text: str) -> Folded:
         return text, origins
     if "\n" in text:
         text = unwrap(text)
-    for find in (placeholders, bullets, list_numbers):
+    for find in (placeholders, bullets, list_numbers, outline_numbers):
         text, origins = replace(text, origins, find(text))
     return text, origins
 
@@ -116,7 +119,7 @@ def _split(prepared: str, origins: Origins | None) -> Tokenized:
             first, size = len(tokens), len(chunk)
             # A plain word, alone or with one mark after it, needs no pattern.
             plain = chunk[:-1] if chunk[-1:] in _ENDINGS else chunk
-            if plain.isalpha() and plain.lower() not in _NOT_PLAIN and VALUE not in plain:
+            if plain.isalpha() and plain.lower() not in _NOT_PLAIN and OPAQUE not in plain:
                 tokens += (chunk,) if plain is chunk else (plain, chunk[-1])
                 words.append(_slot((position, position + len(plain), first, first + 1, True)))
             elif chunk:

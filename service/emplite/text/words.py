@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import regex
 
-from emplite.text.placeholders import SILENT, VALUE
+from emplite.text.placeholders import OPAQUE, SILENT, UNKNOWN_VALUE
 from emplite.text.tables import (
     ABBREVIATIONS_WITH_STOP,
     CLITICS,
@@ -103,8 +103,6 @@ _DASH_OF_RANGE = regex.compile(
 )
 _SIGNED_NUMBER = regex.compile(r"([\p{Sc}#](?=\d))?(.+?)((?<=\d)[%+])?")
 _REPEATED_MARKS = {".": "...", "-": "--", "'": '"'}
-_STAND_IN = "x"
-"""What the model reads for a placeholder. It has no letter case, and fits a name or a number."""
 
 
 def pieces(chunk: str) -> Iterator[Piece]:
@@ -115,7 +113,7 @@ def pieces(chunk: str) -> Iterator[Piece]:
     if "–" in chunk:
         chunk = _DASH_OF_RANGE.sub("-", chunk)
     for match in _PIECE.finditer(chunk):
-        kind, text = match.lastgroup, match[0].replace(VALUE, _STAND_IN)
+        kind, text = match.lastgroup, match[0].replace(OPAQUE, UNKNOWN_VALUE)
         if kind == "word":
             tokens = _split_word(text)
         elif kind == "address":
@@ -123,7 +121,7 @@ def pieces(chunk: str) -> Iterator[Piece]:
         else:
             tokens = [] if kind == "silent" else [_punctuation(text)]
         is_word = kind in ("word", "address", "silent")
-        yield Piece(*match.span(), tokens, is_word, kind == "word" and VALUE not in match[0])
+        yield Piece(*match.span(), tokens, is_word, kind == "word" and OPAQUE not in match[0])
 
 
 def _punctuation(run: str) -> str:

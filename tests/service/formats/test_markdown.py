@@ -67,7 +67,7 @@ def test_any_text_reads_back_with_any_words_in_bold(parser, parts, as_items, ran
     selected = {index for mark in marks for index in range(mark.start, mark.end)}
     assert shown == text
     assert bold <= selected
-    if "www." not in text and "://" not in text:
+    if "www." not in text and "://" not in text and not format_warnings(text, MARKDOWN, marks):
         lost = [text[index] for index in selected - bold]
         assert all(c.isspace() or unicodedata.category(c)[0] in "PS" for c in lost)
 

@@ -69,7 +69,17 @@ def test_ssml_reads_back(emphasizer, given_input, top_m):
         ({"format": "html"}, "<i> & go", 6, 8, "&lt;i&gt; &amp; <strong>go</strong>"),
         ({"format": "whatsapp"}, "<i> & go", 6, 8, "<i> & *go*"),
         ({"format": "slack"}, "<!here> & go", 10, 12, "&lt;!here&gt; &amp; *go*"),
-        ({"markers": ("<u>", "</u>")}, "<i> & go", 6, 8, "<i> & <u>go</u>"),
+        ({"markers": ("<u>", "</u>")}, "<i> & go", 6, 8, "&lt;i&gt; &amp; <u>go</u>"),
+        ({"markers": ("<u>", "</u>"), "escape": "none"}, "<i> & go", 6, 8, "<i> & <u>go</u>"),
+        ({"markers": ("<<", ">>")}, "<i> & go", 6, 8, "<i> & <<go>>"),
+        (
+            {"format": "slack"},
+            "go &amp; &lt; <https://a.org> <http://a.org|a.org>",
+            0,
+            2,
+            "*go* &amp; &lt; <https://a.org> <http://a.org|a.org>",
+        ),
+        ({"format": "slack"}, "go <https://a.org|b.org>", 0, 2, "*go* &lt;https://a.org|b.org&gt;"),
         (
             {"markers": ("<u>", "</u>"), "escape": "html"},
             "'a' R&D",
@@ -104,6 +114,7 @@ def test_exact_markup(options, text, start, end, expected):
         ("[holy sh*t wow]", "*holy* sh*t *wow*"),
         ("run `make [all]` [now]", "run `make all` *now*"),
         ("https://example.org/a—[now]", "https://example.org/a—now"),
+        ("[pay {{ a * b }}]", "*pay* {{ a * b }}"),
         ("[New\nYork]", "*New*\n*York*"),
     ],
 )
@@ -115,7 +126,7 @@ def test_an_ssml_document_names_its_version_namespace_and_language(emphasizer):
     root = ElementTree.fromstring(emphasizer.emphasize("R&D", format="ssml_document").formatted)
     namespace = "{http://www.w3.org/2001/10/synthesis}"
     assert (root.tag, root.findtext(f"{namespace}emphasis")) == (f"{namespace}speak", "R&D")
-    assert root.attrib == {"version": "1.1", "{http://www.w3.org/XML/1998/namespace}lang": "en-US"}
+    assert root.attrib == {"version": "1.0", "{http://www.w3.org/XML/1998/namespace}lang": "en-US"}
 
 
 @given(inputs, counts)
@@ -149,3 +160,16 @@ def test_ssml_is_strong_from_six_tenths():
 )
 def test_lossy_format_warning(emphasizer, name, text, lossy):
     assert is_lossy(emphasizer.emphasize(text, format=name)) == lossy
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "term"),
+    [
+        ("slack", "Now 25%off", "25%"),
+        ("whatsapp", "run `make`", "make"),
+        ("markdown", "🔥{n} in", "{n}"),
+    ],
+)
+def test_a_span_that_cannot_be_shown_is_reported(emphasizer, name, text, term):
+    result = emphasizer.emphasize(text, always=[term], top_m=1, unit="word", format=name)
+    assert (result.formatted, is_lossy(result)) == (text, True)

@@ -3,6 +3,11 @@
 import re
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from emplite.options import Options
+from emplite.selection import select
 
 
 def check(given_scores, example, **options):
@@ -17,13 +22,11 @@ def check(given_scores, example, **options):
         "we all love [^ice~cream] in summer",
         "we all love ice [^cream] in summer",
         "please [^feed]~the birds in winter",
-        "this is a story of~[^love] in our time",
-        "we sold our~[^house] last spring",
         "they say that we [^need~you] over here",
         "you can [^pick~up] the parcel tomorrow",
-        "so um~[^tickets] cost a lot there",
         "the [^winner],~as ever, takes all of it",
         "Launch [^rockets~today]",
+        "they serve [^gin and tonic] at noon",
     ],
 )
 def test_joins_make_phrases_with_clean_edges(given_scores, example):
@@ -31,12 +34,12 @@ def test_joins_make_phrases_with_clean_edges(given_scores, example):
 
 
 def test_joins_alone_make_no_phrase_of_over_four_words(given_scores):
-    shown = given_scores("we bake ^fresh~warm~soft~sweet~little~cakes for you")
-    assert shown == "we bake [fresh warm soft sweet] little cakes for you"
+    shown = given_scores("we bake fresh~warm~soft~sweet~little~^cakes for you")
+    assert shown == "we bake fresh warm [soft sweet little cakes] for you"
 
 
 def test_a_short_sentence_is_not_selected_from_end_to_end(given_scores):
-    assert given_scores("^hire~good~people") == "[hire] good people"
+    assert given_scores("^hire~good~kind~people") == "[hire] good kind people"
 
 
 @pytest.mark.parametrize(
@@ -56,11 +59,12 @@ def test_a_short_sentence_is_not_selected_from_end_to_end(given_scores):
         "rated [9 out of ^10] by them",
         "allow [5 ^working days] for it",
         "we serve [^60 towns] by now",
-        "we are in [^room 14] as usual",
+        "it ends in [^{{n}} days] or so",
+        "it ends in [%s ^minutes] or so",
         "it is our [No. ^2] so far",
         "ring [(020) ^7946-0001] at once",
         "you save [^$40] today if so",
-        "sales rose [^12%] year on year",
+        "pay [{{price}} ^{{currency}}] by then",
     ],
 )
 def test_a_figure_keeps_its_unit(given_scores, example):
@@ -77,7 +81,8 @@ def test_a_figure_keeps_its_unit(given_scores, example):
         "a novel by [J. R. ^Hartley] was sold",
         "we bought shares in [Marks & ^Spencer] last spring",
         "we tried the [^Pixel~9 Pro] last spring",
-        "we love [^Kuala Lumpur]~food so much",
+        "a song by [^Brian May] was played",
+        "go and find [Capt. ^Nemo] for us",
         "we flew from [^Oslo], Rome was closed",
     ],
 )
@@ -92,16 +97,24 @@ def test_capitals_alone_tie_nothing_in_a_headline(given_scores):
 @pytest.mark.parametrize(
     "example",
     [
-        "Do [not ^swim] in the lake",
-        "Do [not swim] in the [^lake]",
+        "[Do not ^swim] in the lake",
+        "[Do not swim] in the [^lake]",
         "It [won't be ^ready] by then",
         "i [dont want] any [^sugar]",
-        "We saw [no ^real difference] in it",
+        "We saw [no ^real~difference] in it",
         "Tea [without ^milk] for me",
         "[Never open] it while the [^engine] runs",
-        "Do [not], on any account, [^open] it",
-        "^Parking is [not allowed] here",
+        "[Do not], on any account, [^open] it",
+        "[^Parking] is [not allowed] here",
         "It is not cheap, but it is [^good]",
+        "[NO]\n[^CYCLING]",
+        "[^FISHING]\n[NOT PERMITTED]",
+        "[Do not]:\n- [^run] here\n\nEnjoy your stay",
+        "[Not included]: a [^towel]",
+        "We [no longer sell] the [^tickets]",
+        "We [failed to send] the [^parcel]",
+        "[Do not sit] on the wall, climb the [^gate] with boots on or sing",
+        "It is our No. 1 of the [^year]",
         "No, we are [^open] as usual",
         "Believe it or not, we [^won] the cup",
         "Do not wait. It is [^free] for all",
@@ -116,7 +129,9 @@ def test_a_negation_comes_with_what_it_negates(given_scores, example):
     [
         "We stock [nails], [^screws] and [bolts]",
         "We stock [nails], [screws], and [^bolts] for you",
-        "We stock [nails], [^screws]~and~[bolts]",
+        "Dial [^4] for tickets, [5] for parking",
+        "For bags, dial [^1]. For coats, dial [2]. For hats, dial [3].",
+        "Adults [^$10], children [$5], students [$7]",
         "Pack a [^tent], a [stove] and your [boots]",
         "[Quick], [^cheap], [reliable]",
         "Pay with [^cards] or [coins] at the door",
@@ -136,13 +151,10 @@ def test_the_items_of_a_list_are_treated_alike(given_scores, example):
 @pytest.mark.parametrize(
     "example",
     [
-        "^ok [^coming] soon",
-        "^ummm the [^bus] is late",
-        "The [^contract] is signed and sealed.\n\n^It",
+        "all will be [^okay] in the end",
         "The [^contract] is signed and sealed. We will see about the rest.",
         "This one is for [^you] and for good",
-        "It [^is] it",
-        "^um",
+        "[It] is it",
     ],
 )
 def test_weak_words_are_left_unless_stressed_or_alone(given_scores, example):
@@ -157,12 +169,43 @@ def test_with_no_joins_the_tags_decide(given_scores, example):
     check(given_scores, example, join=None)
 
 
-def test_the_same_words_are_not_selected_twice_in_a_row(given_scores):
-    check(
-        given_scores, "We push it to the [^server]. Then we [^pull] it all back from the ^server."
+def test_a_part_of_a_longer_text_with_nothing_worth_marking_gets_nothing(given_scores):
+    check(given_scores, "[best] wishes")
+    check(given_scores, "best wishes", part_of_longer_text=True)
+    check(given_scores, "the [^results] are in", part_of_longer_text=True)
+
+
+def test_each_part_to_cover_gets_its_best_phrase_with_its_negation(given_scores):
+    cues = [range(14), range(14, 24), range(24, 35), range(35, 40)]
+    check(given_scores, "we [^won] again. [Never skip] the [drills] of it", cover=cues)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Please «do not» ‹leave bags on the seats›",
+        "‹Dogs, bikes and skates are› «not» ‹allowed inside›",
+        "We are «unable to» ‹refund opened items›",
+        "‹Cheques are› «no longer» ‹valid at this branch›",
+        "«NO»\n‹BALL GAMES›",
+        "«Never»:\n‹- lean out\n- open the door›",
+        "«Don't» ‹bring glass, knives or fireworks›",
+    ],
+)
+@given(data=st.data())
+def test_no_scores_and_no_options_lose_a_negation(scored, text, data):
+    """The negation stands in «», and what it bears on in ‹›."""
+    plain = re.sub("[«»‹›]", "", text)
+    text_scored = scored(plain, data.draw(st.lists(st.floats(0, 1), min_size=9, max_size=9)))
+    for word in text_scored.words:
+        word.join = data.draw(st.none() | st.floats(0, 1))
+    terms = st.lists(st.sampled_from(re.findall(r"[\w']+", plain)), max_size=2)
+    amount = data.draw(
+        st.sampled_from([{}, {"top_m": 1}, {"top_m": 2}, {"threshold": 0.5}, {"density": 0.2}])
     )
-
-
-def test_a_short_part_of_a_longer_text_may_get_nothing(given_scores):
-    check(given_scores, "the ^test~results are in", part_of_longer_text=True)
-    check(given_scores, "the [^results] are in for all of us now", part_of_longer_text=True)
+    optional = {"unit": st.just("phrase"), "always": terms, "never": terms}
+    options = Options(**amount, **data.draw(st.fixed_dictionaries({}, optional=optional)))
+    selected = {text_scored.words[index].form for index in select(text_scored, options).words}
+    negated = re.findall(r"[\w']+", " ".join(re.findall("‹([^›]*)", text)))
+    negation = next(word for word in re.search("«(.*)»", text)[1].split() if word != "do")
+    assert negation in selected or selected.isdisjoint(negated)

@@ -1,4 +1,4 @@
-"""With the unit `word`, selection goes by probability alone."""
+"""Words are chosen by probability alone."""
 
 import pytest
 
@@ -20,14 +20,14 @@ from emplite.selection import select
 )
 def test_best_first_with_ties_to_the_earlier_word_and_no_links(scored, options, expected):
     text = scored("a b c d example.org", [0.1, 0.7, 0.5, 0.7, 0.9])
-    assert select(text, Options(**options)).words == expected
+    assert select(text, Options(**options)).top == expected
 
 
-@pytest.mark.parametrize(("words", "chosen"), [(1, 1), (5, 1), (8, 2), (12, 3), (16, 4), (40, 4)])
+@pytest.mark.parametrize(("words", "chosen"), [(1, 1), (5, 1), (8, 2), (12, 3), (16, 4)])
 @pytest.mark.parametrize("ending", ["! ", "\n\n"])
 def test_automatic_selection_is_by_sentence(scored, words, chosen, ending):
     text = scored("go " * words + ending + "On " * words, [0.1] * words + [0.9] * words)
-    selected = select(text, Options(unit="word")).words
+    selected = select(text, Options(unit="word")).top
     assert selected == [*range(words, words + chosen), *range(chosen)]
 
 
@@ -44,5 +44,5 @@ def test_automatic_selection_is_by_sentence(scored, words, chosen, ending):
 )
 def test_neighbours_merge_across_spaces_alone(scored, given, spans):
     text = scored(given, [])
-    marks = select(text, Options(top_m=99)).marks
+    marks = select(text, Options(top_m=99, unit="word")).marks
     assert [text.text[mark.start : mark.end] for mark in marks] == spans

@@ -153,3 +153,19 @@ def test_no_window_of_a_long_line_is_a_scrap(text):
 
 def test_windows_end_where_sentences_do():
     assert {line[:5] for line in lines("Start two three four five six seven. " * 30)} == {"Start"}
+
+
+@pytest.mark.parametrize(
+    ("text", "numbers"),
+    [
+        ("3. Bees\n3.1 Hives\n3.2 Honey", ["3.", "3.1", "3.2"]),
+        ("01 Arrival\n02 Lunch", ["01", "02"]),
+        ("1 Soil\n2 Seeds\n3 Water", ["1", "2", "3"]),
+        ("1 Bedroom\n2 Baths", []),
+        ("1.5 GB free\n2.5 GB paid", []),
+        ("For bags, dial 1. For coats, dial 2. Thank you", []),
+    ],
+)
+def test_an_outlines_numbers_are_told_from_figures(text, numbers):
+    words = tokenize(text).words
+    assert [text[word.start : word.end] for word in words if not word.selectable] == numbers

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 
 from emplite.documents.segment import Segment
 from emplite.model.features import TokenFeatures
+from emplite.model.language import language_warnings
 from emplite.model.scorer import Scorer
 from emplite.selection.lexicon import FUNCTION_WORDS
-from emplite.text.language import language_warnings
 from emplite.text.tables import ENGLISH_WORDS, FOREIGN_WORDS, NAME_PARTICLES
 from emplite.text.tokens import tokenize
 

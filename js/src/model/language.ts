@@ -1,9 +1,9 @@
 /** Notice when a text is not English, so that its scores mean little. */
 
-import { CAPITALISED, LOWER, type TokenFeatures, UPPER } from "../model/features.js";
 import type { Notice } from "../results.js";
-import { isAlpha, isAscii } from "./characters.js";
-import { ENGLISH_WORDS, FOREIGN_WORDS, NAME_PARTICLES } from "./tables.js";
+import { isAlpha, isAscii } from "../text/characters.js";
+import { ENGLISH_WORDS, FOREIGN_WORDS, NAME_PARTICLES } from "../text/tables.js";
+import { CAPITALISED, LOWER, type TokenFeatures, UPPER } from "./features.js";
 
 const ELISION = /^(?:[cdjlmnst]|qu|jusqu|un|[dn]ell|[ds]?[au]ll)'[aehiouy][a-z]/; // l'hiver
 const STRETCHED = /(.)\1\1/u; // nooooo
