@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from tests.service.documents import samples
 from tests.service.documents.readers import ffmpeg_cues
+from tests.service.documents.test_real_files import FILES
 from tests.service.documents.test_subtitles import ENGLISH, TRANSLATIONS, ass, cue_texts, srt, vtt
 from tests.service.documents.test_transcripts import cues, items
 
@@ -77,20 +78,34 @@ def test_speech_is_never_read_as_markup(mark, to, expected):
     )
 
 
-@pytest.mark.parametrize("kind", ["whisper", "srt"])
-def test_a_reel_has_every_word_no_flash_and_mostly_highlighted_cues(mark, kind):
-    source = samples.transcript(2)
-    words = json.loads(source)["text"].split()
-    if kind == "srt":
-        source = re.sub(b"</?b>", b"", mark(source, "whisper").content)
-    result = mark(source, kind, **REEL)
+def assert_publishable(result, words):
+    written = cues(result)
     assert " ".join(texts(result)).split() == words
-    for start, end, text in cues(result):
+    for start, end, text in written:
         assert end - start >= 200
-        assert len(text.split()) <= 4
-        assert text.lower().strip(".") not in FUNCTION_WORDS
-    assert len({change.place for change in result.changes}) >= 0.7 * len(cues(result))
-    assert codes(result) == ["estimated_times"] * (kind == "srt")
+        assert len(text.split()) <= 5
+        assert text.lower().strip(".,") not in FUNCTION_WORDS
+    assert result.content.count(b"\\k") == len(words)
+    assert len({change.place for change in result.changes}) >= 0.7 * len(written)
+
+
+def test_a_reel_has_every_word_no_flash_and_mostly_highlighted_cues(mark):
+    transcript = samples.transcript(2)
+    subtitles = re.sub(b"</?b>", b"", mark(transcript, "whisper").content)
+    reels = mark(transcript, "whisper", **REEL), mark(subtitles, "srt", **REEL)
+    for reel in reels:
+        assert_publishable(reel, json.loads(transcript)["text"].split())
+    assert list(map(codes, reels)) == [[], ["estimated_times"]]
+
+
+@pytest.mark.full
+@pytest.mark.parametrize(
+    ("path", "kind"), [file for file in FILES if file.id.endswith(("words.json", "welcome.srt"))]
+)
+def test_a_reel_of_a_real_talk(mark, path, kind):
+    source = path.read_text("utf-8-sig")
+    said = json.loads(source)["text"] if kind == "whisper" else re.sub(r".*\n.*-->.*", "", source)
+    assert_publishable(mark(source, kind, **REEL), said.split())
 
 
 @pytest.mark.full
