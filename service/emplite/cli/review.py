@@ -112,7 +112,10 @@ def _cells(path: Path) -> Iterator[tuple[int, list[str]]]:
     columns = [header.columns([name])[0] for name in _NEEDED]
     for number, row in rows_below(source, header):
         if any(cell.value.strip() for cell in row):
-            yield number, [row[index].value.strip() if index < len(row) else "" for index in columns]
+            yield (
+                number,
+                [row[index].value.strip() if index < len(row) else "" for index in columns],
+            )
 
 
 def _is_saved_as(words: str, cell: str) -> bool:

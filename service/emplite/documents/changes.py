@@ -69,7 +69,7 @@ class ChangeLog:
                 continue
             kept.append(span)
             if self._list_changes:
-                position += visible_length(segment.text[counted : span.start])
+                position += _visible_length(segment.text[counted : span.start])
                 counted = span.start
                 text, shift = passage.text, offset - segment.repeated
                 if span.start < segment.repeated:
@@ -77,7 +77,7 @@ class ChangeLog:
                 before, after = _around(text, span.start + shift, span.end + shift)
                 self._add(segment, span, before, after, position)
         self.marks += len(kept)
-        self.position += visible_length(segment.text)
+        self.position += _visible_length(segment.text)
         self._document.mark(segment, kept)
 
     def _add(self, segment: Segment, span: Span, before: str, after: str, position: int) -> None:
@@ -109,16 +109,15 @@ def apply_list(document: Document, rows: Iterable[Approved], log: ChangeLog) -> 
                 position, text, row = waiting.popleft()
                 letters = "".join(text.split())
                 inside = indices[max(first, 0) : first + len(letters)]
-                found = "".join(segment.text[index] for index in inside)
-                is_whole = len(found) == len(letters) or document.holds == "speech"
-                if not (found and is_whole and letters.casefold().startswith(found.casefold())):
+                if document.holds == "speech" and 0 < len(inside) < len(letters):
+                    # Captions that are cut anew can part a mark.
+                    letters, rest = letters[: len(inside)], letters[len(inside) :]
+                    waiting.appendleft(Approved(position + len(inside), rest, row))
+                if not (inside and _spells(segment.text, inside[0], inside[-1] + 1, letters)):
                     raise misfit(row, "its words are not at its place")
-                if len(found) < len(letters):  # captions that are cut anew can part a mark
-                    waiting.appendleft(Approved(position + len(found), letters[len(found) :], row))
                 span = Span(inside[0], inside[-1] + 1, 1.0, required=True)
-                if _cuts_word(segment.text, span.start) or _cuts_word(segment.text, span.end):
-                    raise misfit(row, "its words are not at its place")
-                if (spans and spans[-1].end > span.start) or not document.accepts(segment, span):
+                is_taken = (spans and spans[-1].end > span.start) or document.has_markers(segment)
+                if is_taken or not document.accepts(segment, span):
                     raise misfit(row, "its words are marked already, or cannot be marked")
                 spans.append(span)
             log.mark(Passage(segment.text), segment.repeated, segment, spans)
@@ -131,12 +130,15 @@ def misfit(row: int, cause: str) -> InputError:
     return InputError(f"row {row} of the list does not fit the file: {cause}", "list_does_not_fit")
 
 
-def visible_length(text: str) -> int:
+def _visible_length(text: str) -> int:
     return sum(map(len, text.split()))
 
 
-def _cuts_word(text: str, index: int) -> bool:
-    return bool(index and re.fullmatch("[a-z]{2}", text[index - 1 : index + 1]))
+def _spells(text: str, start: int, end: int, letters: str) -> bool:
+    """Whether this part is the letters, and no mere part of a word."""
+    edges = text[max(0, start - 1) : start + 1], text[end - 1 : end + 1]
+    is_whole = not any(re.fullmatch("[a-z]{2}", edge) for edge in edges)
+    return is_whole and "".join(text[start:end].split()).casefold() == letters.casefold()
 
 
 def _around(text: str, start: int, end: int) -> tuple[str, str]:

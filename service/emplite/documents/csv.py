@@ -51,9 +51,8 @@ class Csv(Document):
                 return False
         return bool(document.accepts(segment, span))
 
-    def accepted(self, segment: Segment, spans: Sequence[Span]) -> list[Span]:
-        document: TextDocument = segment.origin[1]
-        return document.accepted(segment, [span for span in spans if self.accepts(segment, span)])
+    def has_markers(self, segment: Segment) -> bool:
+        return bool(segment.origin[1].has_markers(segment))
 
     def mark(self, segment: Segment, spans: Sequence[Span]) -> None:
         if segment.origin is not self._unwritten:

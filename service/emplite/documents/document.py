@@ -43,10 +43,14 @@ class Document(ABC):
         """Whether the format can mark this span."""
         return segment.allows(span)
 
+    def has_markers(self, segment: Segment) -> bool:
+        """Whether it holds the caller's markers, as from an earlier run."""
+        return False
+
     def accepted(self, segment: Segment, spans: Sequence[Span]) -> list[Span]:
         """The spans to mark. A required one stands in for a longer one that cannot be marked."""
         kept: list[Span] = []
-        for span in spans:
+        for span in spans if spans and not self.has_markers(segment) else ():
             if (not kept or kept[-1].end <= span.start) and self.accepts(segment, span):
                 kept.append(span)
         return kept

@@ -9,7 +9,7 @@ from pydantic import Field, ValidationError, field_validator, model_validator
 from emplite.documents.catalog import DOCUMENT_TYPES
 from emplite.documents.subtitles.options import CAPTION_SOURCES, CaptionOptions
 from emplite.errors import InputError
-from emplite.options import OPTION_NAMES, Options, field_name, parse_options
+from emplite.options import OPTION_NAMES, Format, Options, field_name, parse_options
 from emplite.text.decoding import codec_for
 
 # A document has no offsets to report, and escaping would change more than the marks.
@@ -26,6 +26,9 @@ _NUMBERS = re.compile(r" *(\d{1,9})(?: *- *(\d{1,9}))? *")
 class DocumentOptions(Options, CaptionOptions):
     column: tuple[str, ...] = Field(
         default=(), max_length=100, description="The header of each CSV column to mark."
+    )
+    format: Format | None = Field(
+        default=None, description="The marks in CSV or plain text. Default: markdown."
     )
     color: str | None = Field(
         default=None, description="A colour such as #FFD166, added where the format has colours."

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from itertools import groupby
+from statistics import fmean
 
 from emplite.documents.boilerplate import plain_parts
 from emplite.documents.document import Document
@@ -15,6 +16,10 @@ from emplite.selection.lexicon import FUNCTION_WORDS, NEGATIONS
 
 _PAGE_WORDS = 400
 _WORDS_PER_MARKED_SENTENCE = 40
+_MOST_MARKS_IN_SENTENCE = 3
+_WORTH_MARKING, _WORTH_ADDING = 0.3, 0.45
+"""The least mean probability of the marks of a paragraph's best sentence, and of its others."""
+_SHORT_WORDS = 20
 _WORD = re.compile(r"\w\S*")
 _INSIDE_CODE = re.compile(r"\w[./\\=(]\w")
 _LEAST_PARAGRAPH_WORDS = 3
@@ -40,9 +45,9 @@ class Restraint:
     def discourage(self, passage: Passage, shift: int, scored: ScoredText) -> None:
         """Bar boilerplate and code from the selection, and demote what was marked just now."""
         is_barred = bytearray(len(passage.text))
-        is_alone = passage.is_part and len(passage.segments) == 1
+        is_item = len(passage.segments) > 1
         for offset, segment in passage.segments if self._is_prose else ():
-            for part in plain_parts(segment, is_alone=is_alone):
+            for part in plain_parts(segment, is_part=passage.is_part, is_item=is_item):
                 is_barred[offset + part.start : offset + part.stop] = b"\1" * len(part)
         for span in passage.required:
             is_barred[span.start : span.end] = bytes(span.end - span.start)
@@ -64,10 +69,14 @@ class Restraint:
 
         groups = [list(g) for _, g in groupby(marks, lambda m: bisect_right(sentences, m.start))]
         room = 1 + len(starts) // _WORDS_PER_MARKED_SENTENCE
+        least = _WORTH_MARKING if len(starts) > _SHORT_WORDS else 0.0
         kept: list[Mark] = []
-        for group in sorted(groups, key=lambda group: max(map(_merit, group)), reverse=True):
+        for group in sorted(groups, key=_merit, reverse=True):
             words = [scored.words[index] for mark in group for index in inside(mark)]
-            if any(m.reason == "always" for m in group) or (room > 0 and not self._repeats(words)):
+            is_required, is_preferred, probability = _merit(group)
+            is_likely = is_preferred or probability >= (_WORTH_ADDING if kept else least)
+            fits = room > 0 and len(group) <= _MOST_MARKS_IN_SENTENCE
+            if is_required or (fits and is_likely and not self._repeats(words)):
                 kept += group
                 room -= 1
                 self._marked_at |= dict.fromkeys(filter(None, map(_term, words)), self._words)
@@ -95,8 +104,10 @@ def _term(word: ScoredWord) -> str:
     return "" if word.key in FUNCTION_WORDS or word.key in NEGATIONS else word.key.removesuffix("s")
 
 
-def _merit(mark: Mark) -> tuple[bool, bool, float]:
-    return mark.reason == "always", mark.reason == "preferred", mark.probability
+def _merit(marks: Sequence[Mark]) -> tuple[bool, bool, float]:
+    reasons = {mark.reason for mark in marks}
+    chosen = [mark for mark in marks if mark.reason != "negation"] or marks
+    return "always" in reasons, "preferred" in reasons, fmean(m.probability for m in chosen)
 
 
 def _is_in_code(span: Span, text: str) -> bool:

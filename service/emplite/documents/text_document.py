@@ -36,10 +36,8 @@ class TextDocument(Document):
     def reached(self, position: int) -> None:
         self.progress = position / (len(self.source) or 1)
 
-    def accepted(self, segment: Segment, spans: Sequence[Span]) -> list[Span]:
-        if not spans or (self.options.markers and self._splicer.had_markers(*segment.extent())):
-            return []
-        return super().accepted(segment, spans)
+    def has_markers(self, segment: Segment) -> bool:
+        return bool(self.options.markers) and self._splicer.had_markers(*segment.extent())
 
     def place(self, segment: Segment, span: Span) -> str:
         if segment.place:

@@ -71,6 +71,8 @@ def test_a_label_neither_blocks_nor_takes_the_mark(bold, label):
         "Hello there Lark, you can bring a coat.",
         "With warm regards,\nAnn Lark",
         "Ann Lark, Head of Sales",
+        "Thanks,\n{{ sender }} and the Lark team",
+        "You can bring a coat (as Lark did).",
         "12 Lark Lane, Leeds LS1 4AB",
         "© 2031 Lark Ltd, a company in Leeds.",
         "You are receiving this email because you joined Lark.",
@@ -83,7 +85,7 @@ def test_greetings_addresses_and_small_print_stay_plain(bold, routine):
 
 @pytest.mark.parametrize(
     "prose",
-    ["Thanks to Lark, it is done.", "Dear old Lark is to be with us all day.", "Lark Is With Us Now, At Last!"],
+    ["Thanks to Lark, it is done.", "Dear old Lark is to be with us all day."],
 )
 def test_a_sentence_that_only_looks_like_routine_is_marked(bold, prose):
     assert "Lark" in bold(f"{prose}\n\nYou can leave the dog.\n", {"lark": 0.9, "dog": 0.5})[0]

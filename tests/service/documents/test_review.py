@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import shlex
 from pathlib import Path
 
@@ -144,3 +145,19 @@ def test_a_diff_shows_lines_of_text_and_places_in_a_deck(capsys):
     assert deck.startswith("@@ slide 1 @@\n-")
     assert "**the**" in deck
     assert Path("note.md").read_text() == NOTE
+
+
+@pytest.mark.parametrize("flags", [[], ["--markers", "«", "»"]])
+def test_a_list_cannot_be_applied_twice(capsys, flags):
+    listed("note.md", *ONLY_TERMS, *flags)
+    statuses = [main(["mark", "note.md", "--apply", "marks.csv", "--in-place"]) for _ in range(2)]
+    assert statuses == [0, 1]
+    assert "row 2 of the list does not fit" in capsys.readouterr().err
+
+
+def test_a_list_fits_captions_that_are_cut_anew():
+    Path("talk.json").write_bytes(samples.transcript(1))
+    rows = listed("talk.json")
+    assert main(["mark", "talk.json", "--apply", "marks.csv", "--cue-words", "1", "-o", "out"]) == 0
+    bold = re.findall("<b>(.*?)</b>", Path("out").read_text())
+    assert " ".join(bold) == " ".join(row["text"] for row in rows) != ""
