@@ -19,14 +19,7 @@ from emplite.formats.render import format_warnings, render
 from emplite.model.bundle import load_bundle
 from emplite.model.scored import ScoredText
 from emplite.model.scorer import Measurement, Scorer
-from emplite.options import (
-    MAX_TEXT_CHARS,
-    Options,
-    Query,
-    make_query,
-    parse_options,
-    text_queries,
-)
+from emplite.options import MAX_TEXT_CHARS, Options, Query, make_query, parse_options, text_queries
 from emplite.results import Result, Span, TopWord, Word
 from emplite.selection import select
 from emplite.text.offsets import offset_table
@@ -65,11 +58,7 @@ class Emphasizer:
 
     @_takes_options
     def emphasize(
-        self,
-        text: str | None = None,
-        *,
-        words: Sequence[str] | None = None,
-        **options: Any,
+        self, text: str | None = None, *, words: Sequence[str] | None = None, **options: Any
     ) -> Result:
         """Score a text, and select what to emphasise.
 
@@ -98,11 +87,9 @@ class Emphasizer:
         if isinstance(texts, str | bytes) or not isinstance(texts, Iterable):
             raise InputError("`texts` must be a list of strings")
         shared = parse_options(options)
-        remaining = iter(texts)
+        remaining, limit = iter(texts), self.max_text_chars
         results: list[Result | InputError] = []
-        while checked := text_queries(
-            islice(remaining, _TEXTS_AT_ONCE), shared, self.max_text_chars
-        ):
+        while checked := text_queries(islice(remaining, _TEXTS_AT_ONCE), shared, limit):
             scored = iter(self.run([item for item in checked if isinstance(item, Query)]))
             results += [next(scored) if isinstance(item, Query) else item for item in checked]
         return results
@@ -144,22 +131,17 @@ class Emphasizer:
             Word(text[w.start : w.end], at[w.start], at[w.end], w.tag, w.probability, i in selected)
             for i, w in enumerate(scored.words)
         ]
+        spans = [
+            Span(text[m.start : m.end], at[m.start], at[m.end], m.probability, m.level, m.reason)
+            for m in marks
+        ]
+        losses = format_warnings(text, options, marks)
         return Result(
             text=text,
             words=words,
             top=[TopWord(i, words[i].text, words[i].probability) for i in top],
-            spans=[
-                Span(
-                    text[m.start : m.end], at[m.start], at[m.end], m.probability, m.level, m.reason
-                )
-                for m in marks
-            ],
-            warnings=[
-                *scored.warnings,
-                *warnings,
-                *format_warnings(text, options, marks),
-                *query.warnings,
-            ],
+            spans=spans,
+            warnings=[*scored.warnings, *warnings, *losses, *query.warnings],
             model=self.bundle.manifest.name,
             formatted=render(text, marks, options),
         )

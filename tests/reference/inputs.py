@@ -68,7 +68,7 @@ TEXTS = [
     "The new Rocket 3 boots leave no real trace",
     "{{seller}} owes you £{{ order.totalAmount }} by %(due)s, in {x} days: {{link}} [Music]",
     "🔥{{ price }} off %d hats, {a:.1f}kg, *|CODE|* and {{> footer}}",
-    "01 Arrival\n02 Lunch\n3. Talks\n3.1 Bees\n3.2 Wasps",
+    "01 Arrival\n02 Lunch\n3. Talks\n3.1 Bees\n3.2 Wasps\n4.6 Ants\n4.7 Flies",
     "Dial 4 for tickets, 5 for parking. For lost bags, dial 1. For the cafe, dial 2. Thanks",
     "NO\nCYCLING\nHERE\n\nPlease never:\n- run\n- dive\n\nFISHING\nNOT PERMITTED",
     "We failed to save it and can no longer open files, print them on paper or share them",

@@ -8,8 +8,8 @@ import { LEAST_LINE_WORDS, LIKELY, ORDINARY, type Phrase, REQUIRED, WEAK } from 
 import { runsOn, type Taken } from "./spans.js";
 
 const SHARE = 0.25;
-const WORTH_MARKING = 0.3;
-const LEAST_BUDGET = 2;
+const WORTH_MARKING = 0.3; // the least probability of a sentence's best phrase
+const LEAST_BUDGET = 2; // in words: a share any smaller could not pay for a phrase
 
 /** Best first. The sort is stable, so a tie goes to the earlier phrase. */
 export function ranked(phrases: readonly Phrase[]): Phrase[] {
@@ -42,11 +42,12 @@ export function takeShare(scored: ScoredText, phrases: readonly Phrase[], option
     for (const phrase of ranked(some)) {
       if (taken.has(phrase)) continue;
       const { priority, probability } = phrase;
+      const least = isFirst ? WORTH_MARKING : LIKELY;
+      if (isPicky && (priority === WEAK || (priority === ORDINARY && probability < least))) break;
       const group = withCompanions(phrase, taken);
       const cost = sizeOf([...group.keys()]);
       const fits = isFirst || budget >= (density ? cost / 2 : cost - 0.5);
-      const isLikely = priority === ORDINARY && probability >= (isFirst ? WORTH_MARKING : LIKELY);
-      if (priority !== REQUIRED && !(fits && (!isPicky || isLikely || priority > ORDINARY))) break;
+      if (!fits && priority !== REQUIRED) break;
       for (const [member, reason] of group) taken.set(member, reason);
       budget -= cost;
       isFirst &&= priority === REQUIRED && !!options.prefer?.length;
@@ -66,16 +67,18 @@ export function takeSpans(scored: ScoredText, phrases: readonly Phrase[], count:
   const spare = sizes.map((words) => (words >= LEAST_LINE_WORDS ? words - 1 : words));
   const taken: Taken = new Map();
   const edges = new Set<number>();
+  const tried: Taken = new Map();
   for (const best of ranked(phrases)) {
-    if (taken.has(best)) continue;
-    // A negation goes first, so that what it negates is never taken without it.
-    for (const [phrase, reason] of [...withNegations(takeAll([best]), taken)].reverse()) {
+    if (tried.has(best)) continue;
+    // Negations go first.
+    for (const [phrase, reason] of [...withNegations(takeAll([best]), tried)].reverse()) {
+      tried.set(phrase, reason);
       const [ends, line] = [[phrase.start, phrase.stop], lines[phrase.start]!];
+      const isReady = phrase.negations.every((other) => taken.has(other) || other === phrase);
       const touches = ends.some((edge) => edges.has(edge) && runsOn(scored, edge - 1));
       const fits = count > 0 && !touches && size(phrase) <= spare[line]!;
-      const isWanted =
-        best.priority === REQUIRED || (fits && (best.priority > WEAK || !taken.size));
-      if (!isWanted) break;
+      const isWanted = fits && isReady && (best.priority > WEAK || !taken.size);
+      if (best.priority !== REQUIRED && !isWanted) continue;
       taken.set(phrase, reason);
       if (!touches) count--;
       for (const edge of ends) edges.add(edge);

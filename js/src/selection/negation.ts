@@ -47,8 +47,11 @@ export function findNegations(
       return CLAUSE_MARK.test(before.punctuation) && !inList.has(index - 1) ? "comma" : "space";
     }
     const between = text.slice(before.end, word.start);
+    const isBare = between && !splitAtSpaces(between).length && word.form;
+    // As good as a colon: a list follows, or the negation stands alone.
+    if (!before.punctuation && (NEGATIONS.has(before.key) || !isBare)) return "colon";
     if (splitLines(`${between}.`).length !== 2) return "end";
-    return !splitAtSpaces(between).length && word.form ? "line" : "item";
+    return isBare ? "line" : "item";
   }
 
   let stop = 0;

@@ -52,15 +52,15 @@ export function listNumbers(text: string): Replacement[] {
   return found.filter(isNumber).map((match) => ({ ...bounds(match), text: `\n${SILENT}` }));
 }
 
-/** The same for numbers with no mark after them, which must count up from 1: "01", "2.1". */
+/** The same for numbers with no mark after them, which must count up: "01", "2.4". */
 export function outlineNumbers(text: string): Replacement[] {
+  const found = [...text.matchAll(OUTLINE)];
+  const labels = new Set(found.map(([, section, digits]) => `${section}${Number(digits)}`));
   const following = new Set<string>();
-  const counted = [...text.matchAll(OUTLINE)].filter(([, section, digits]) => {
-    const number = Number(digits);
-    return (
-      (number === 1 || following.has(`${section}${number}`)) &&
-      following.add(`${section}${number + 1}`)
-    );
+  const counted = found.filter(([, section, digits]) => {
+    const [label, next] = [`${section}${Number(digits)}`, `${section}${Number(digits) + 1}`];
+    const startsCount = Number(digits) === 1 || (section && labels.has(next));
+    return (startsCount || following.has(label)) && following.add(next);
   });
   // Plain numbers may count things: "1 Bedroom", "2 Baths".
   const isOutline = following.has("4") || counted.slice(1).some((m) => m[1] || m[2] === "02");

@@ -66,15 +66,9 @@ class Scorer:
                 joins += scores.joins
             scored.append(_scored_text(text, tokenized, described, tags, probabilities, joins))
         if observe:
-            observe(
-                Measurement(
-                    tokenize_seconds=tagging - started,
-                    tag_seconds=inferring - tagging,
-                    infer_seconds=finished - inferring,
-                    words_per_text=[len(text.words) for text in scored],
-                    unknown_words=sum(map(_unknown_words, scored)),
-                )
-            )
+            seconds = tagging - started, inferring - tagging, finished - inferring
+            unknown = sum([not word.known for text in scored for word in text.words])
+            observe(Measurement(*seconds, [len(text.words) for text in scored], unknown))
         return scored
 
 
@@ -96,7 +90,7 @@ def _scored_text(
         tokenized.words, firsts[1:], strict=True
     ):
         if first == stop:  # the model was not shown it
-            tag = "SYM" if whole[start:end].strip() else None
+            tag: str | None = "SYM" if whole[start:end].strip() else None
             marks = "".join(tokens[stop:following])
             words.append(ScoredWord(start, end, "", "", tag, True, 0.0, None, marks, False))
             continue
@@ -108,26 +102,10 @@ def _scored_text(
             form, marks = "".join(tokens[first:stop]), "".join(tokens[stop:following])
             key = "".join([part.key for part in features[first:stop]])
             probability, join = max(probabilities[first:stop]), min(joins[stop - 1 : following])
-        given = None if join == NO_JOIN else join
-        words.append(
-            ScoredWord(
-                start,
-                end,
-                form,
-                key,
-                tags[first],
-                token.known,
-                probability,
-                given,
-                marks,
-                selectable,
-            )
-        )
+        tag, known, given = tags[first], token.known, None if join == NO_JOIN else join
+        word = ScoredWord(start, end, form, key, tag, known, probability, given, marks, selectable)
+        words.append(word)
     # A word with no token, such as a list's number, belongs to the sentence that follows it.
     stops = [bisect_left(firsts, stop) for stop in sentence_stops(tokenized)[:-1]]
     sentences = [range(a, b) for a, b in pairwise([0, *stops, len(words)]) if a < b]
     return ScoredText(whole, words, sentences, language_warnings(features))
-
-
-def _unknown_words(text: ScoredText) -> int:
-    return sum([not word.known for word in text.words])

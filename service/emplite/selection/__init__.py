@@ -15,7 +15,6 @@ from emplite.selection.terms import within_words
 __all__ = ["Mark", "Phrase", "Selection", "find_phrases", "select"]
 
 _RULE_IGNORED = "Entry {} of `always` is in the text, but is barred or is no selectable word."
-_FEWER_SPANS = "The text has room for fewer separate spans than `top_m`."
 _NEGATION_LEFT_OUT = "A word is selected without its negation, and may seem to say the opposite."
 
 
@@ -90,6 +89,6 @@ def _warnings(
         if ignored := ignored or within_words(text, options.always, matched):
             yield Notice("rule_ignored", _RULE_IGNORED.format(min(ignored) + 1))
     if options.unit == "phrase" and spans < (options.top_m or 0):
-        yield Notice("fewer_spans", _FEWER_SPANS)
+        yield Notice("fewer_spans", "The text has room for fewer separate spans than `top_m`.")
     if any(n.place not in words and not words.isdisjoint(n.scope) for n in structure.negations):
         yield Notice("negation_left_out", _NEGATION_LEFT_OUT)

@@ -11,8 +11,8 @@ from emplite.selection.phrases import LEAST_LINE_WORDS, LIKELY, ORDINARY, WEAK, 
 from emplite.selection.spans import Taken, runs_on
 
 _SHARE = 0.25
-_WORTH_MARKING = 0.3
-_LEAST_BUDGET = 2
+_WORTH_MARKING = 0.3  # the least probability of a sentence's best phrase
+_LEAST_BUDGET = 2  # in words: a share any smaller could not pay for a phrase
 
 
 def ranked(phrases: Iterable[Phrase]) -> list[Phrase]:
@@ -37,12 +37,12 @@ def take_share(scored: ScoredText, phrases: Sequence[Phrase], options: Options) 
         budget = _size(some) * share + (budget if options.density else 0)
         is_first = not options.density
         for phrase in (p for p in ranked(some) if p not in taken):
-            group = with_companions(phrase, taken)
-            cost = _size(group)
-            fits = is_first or budget >= (cost / 2 if options.density else cost - 0.5)
             least = ORDINARY, _WORTH_MARKING if is_first else LIKELY
-            is_worth = not is_picky or (phrase.priority, phrase.probability) >= least
-            if not (phrase.is_required or (fits and is_worth)):
+            if is_picky and (phrase.priority, phrase.probability) < least:
+                break
+            cost = _size(group := with_companions(phrase, taken))
+            fits = is_first or budget >= (cost / 2 if options.density else cost - 0.5)
+            if not (fits or phrase.is_required):
                 break
             taken |= group
             budget -= cost
@@ -58,15 +58,17 @@ def take_spans(scored: ScoredText, phrases: Sequence[Phrase], count: int) -> Tak
     sizes = Counter(line for line, word in zip(lines, words, strict=False) if word.selectable)
     spare = {line: size - (size >= LEAST_LINE_WORDS) for line, size in sizes.items()}
     taken: Taken = {}
+    tried: Taken = {}
     edges: set[int] = set()
-    for best in (p for p in ranked(phrases) if p not in taken):
-        # A negation goes first, so that what it negates is never taken without it.
-        for phrase, reason in reversed(with_negations({best: "model"}, taken).items()):
+    for best in (phrase for phrase in ranked(phrases) if phrase not in tried):
+        tried |= (group := with_negations({best: "model"}, tried))
+        for phrase, reason in reversed(group.items()):  # negations first
             ends = {phrase.first, phrase.stop}
+            is_ready = all(n in taken or n is phrase for n in phrase.negations)
             touches = any(runs_on(scored, edge - 1) for edge in ends & edges)
             fits = count > 0 and not touches and _size([phrase]) <= spare[lines[phrase.first]]
-            if not (best.is_required or (fits and (best.priority or not taken))):
-                break
+            if not (best.is_required or (fits and is_ready and (best.priority or not taken))):
+                continue
             taken[phrase], count = reason, count - (not touches)
             edges |= ends
             spare[lines[phrase.first]] -= _size([phrase])

@@ -40,9 +40,11 @@ def find_negations(scored: ScoredText, in_list: set[int]) -> Iterator[Negation]:
         if index not in starts:
             is_comma = _CLAUSE_MARK.search(before.punctuation) and index - 1 not in in_list
             return "comma" if is_comma else "space"
-        if len(f"{scored.text[before.end : word.start]}.".splitlines()) != 2:
-            return "end"
-        return "line" if scored.text[before.end : word.start].isspace() and word.form else "item"
+        between = scored.text[before.end : word.start]
+        is_bare = between.isspace() and word.form
+        if not before.punctuation and (before.key in NEGATIONS or not is_bare):
+            return "colon"  # as good as one: a list follows, or the negation stands alone
+        return "end" if len(f"{between}.".splitlines()) != 2 else "line" if is_bare else "item"
 
     stop = 0
     # A scope takes in the next negation, which then answers for what follows.

@@ -64,11 +64,14 @@ def list_numbers(text: str) -> list[Replacement]:
 
 
 def outline_numbers(text: str) -> list[Replacement]:
-    """The same for numbers with no mark after them, which must count up from 1: "01", "2.1"."""
+    """The same for numbers with no mark after them, which must count up: "01", "2.4"."""
+    found = list(_OUTLINE.finditer(text))
+    labels = {(match[1], int(match[2])) for match in found}
     counted, following = [], set()
-    for match in _OUTLINE.finditer(text):
+    for match in found:
         section, number = match[1], int(match[2])
-        if number == 1 or (section, number) in following:
+        starts_count = number == 1 or (section and (section, number + 1) in labels)
+        if starts_count or (section, number) in following:
             counted.append(match)
             following.add((section, number + 1))
     # Plain numbers may count things: "1 Bedroom", "2 Baths".

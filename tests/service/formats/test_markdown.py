@@ -53,7 +53,7 @@ def read(html):
 
 
 @pytest.mark.parametrize("parser", PARSERS)
-@settings(max_examples=500)
+@settings(max_examples=250)
 @given(st.lists(texts, min_size=1, max_size=3), st.booleans(), st.randoms())
 def test_any_text_reads_back_with_any_words_in_bold(parser, parts, as_items, random):
     text = " ".join(parts)

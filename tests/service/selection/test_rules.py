@@ -108,6 +108,8 @@ def test_capitals_alone_tie_nothing_in_a_headline(given_scores):
         "[^Parking] is [not allowed] here",
         "It is not cheap, but it is [^good]",
         "[NO]\n[^CYCLING]",
+        "[NO]\n\n[^CYCLING]",
+        "What you may [not bring]\n- your own [^glass]",
         "[^FISHING]\n[NOT PERMITTED]",
         "[Do not]:\n- [^run] here\n\nEnjoy your stay",
         "[Not included]: a [^towel]",

@@ -159,6 +159,7 @@ def test_windows_end_where_sentences_do():
     ("text", "numbers"),
     [
         ("3. Bees\n3.1 Hives\n3.2 Honey", ["3.", "3.1", "3.2"]),
+        ("4.6 Frames\n4.7 Smoke", ["4.6", "4.7"]),
         ("01 Arrival\n02 Lunch", ["01", "02"]),
         ("1 Soil\n2 Seeds\n3 Water", ["1", "2", "3"]),
         ("1 Bedroom\n2 Baths", []),
