@@ -114,7 +114,7 @@ def _cells(path: Path) -> Iterator[tuple[int, list[str]]]:
         if any(cell.value.strip() for cell in row):
             yield (
                 number,
-                [row[index].value.strip() if index < len(row) else "" for index in columns],
+                [row[i].value.strip() if i < len(row) else "" for i in columns],
             )
 
 

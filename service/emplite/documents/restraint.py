@@ -21,6 +21,7 @@ _WORTH_MARKING, _WORTH_ADDING = 0.3, 0.45
 """The least mean probability of the marks of a paragraph's best sentence, and of its others."""
 _SHORT_WORDS = 20
 _WORD = re.compile(r"\w\S*")
+_CODE_NAME = re.compile(r"\d{3}|.[A-Z]")
 _INSIDE_CODE = re.compile(r"\w[./\\=(]\w")
 _LEAST_PARAGRAPH_WORDS = 3
 
@@ -29,7 +30,7 @@ class Restraint:
     """Sees each scored text in turn. It ignores bold, so that a second run decides as the first."""
 
     def __init__(self, document: Document) -> None:
-        options = document.options
+        self._document, options = document, document.options
         self._is_prose = document.holds == "paragraphs"
         has_amount = options.top_m or options.density or options.threshold is not None
         self._thins = self._is_prose and not has_amount
@@ -54,7 +55,7 @@ class Restraint:
         for word in scored.words:
             if is_barred[word.start + shift] or PLACEHOLDER in scored.text[word.start : word.end]:
                 word.selectable = False
-            elif self._marked_at and _term(word) in self._marked_at:
+            elif word.key.removesuffix("s") in self._marked_at:
                 word.probability = 0.0
 
     def thin(self, scored: ScoredText, marks: list[Mark]) -> list[Mark]:
@@ -72,14 +73,14 @@ class Restraint:
         least = _WORTH_MARKING if len(starts) > _SHORT_WORDS else 0.0
         kept: list[Mark] = []
         for group in sorted(groups, key=_merit, reverse=True):
-            words = [scored.words[index] for mark in group for index in inside(mark)]
+            terms = _terms([scored.words[index] for mark in group for index in inside(mark)])
             is_required, is_preferred, probability = _merit(group)
             is_likely = is_preferred or probability >= (_WORTH_ADDING if kept else least)
             fits = room > 0 and len(group) <= _MOST_MARKS_IN_SENTENCE
-            if is_required or (fits and is_likely and not self._repeats(words)):
+            if is_required or (fits and is_likely and not self._repeats(terms)):
                 kept += group
                 room -= 1
-                self._marked_at |= dict.fromkeys(filter(None, map(_term, words)), self._words)
+                self._marked_at |= dict.fromkeys(terms, self._words)
         self._words += len(starts)
         recent = self._words - _PAGE_WORDS
         self._marked_at = {term: at for term, at in self._marked_at.items() if at > recent}
@@ -87,21 +88,26 @@ class Restraint:
 
     def trim(self, passage: Passage, segment: Segment, spans: list[Span]) -> list[Span]:
         """Of a segment's spans, those that would read as emphasis."""
-        if not self._is_prose:
-            return spans
-        spans = [span for span in spans if not _is_in_code(span, segment.text)]
-        return spans if not passage.is_part or _contrasts(spans, segment.text) else []
+        kept = [span for span in spans if self._document.accepts(segment, span)]
+        if self._is_prose:
+            kept = [span for span in kept if not _is_in_code(span, segment.text)]
+            if passage.is_part and not _contrasts(kept, segment.text):
+                return []
+        lost = " ".join(segment.text[span.start : span.end] for span in {*spans} - {*kept})
+        # Without a negation that cannot be marked, as in a link, the rest would say the opposite.
+        return kept if NEGATIONS.isdisjoint(lost.lower().replace("’", "'").split()) else []
 
-    def _repeats(self, words: Sequence[ScoredWord]) -> bool:
-        """Whether they say nothing new, or hold a figure or a name that was just marked."""
-        terms = [word for word in words if _term(word)]
-        old = [word for word in terms if _term(word) in self._marked_at]
-        return bool(old) and (old == terms or not all(word.form.islower() for word in old))
+    def _repeats(self, terms: dict[str, str]) -> bool:
+        """Whether they say nothing new, or hold a code such as 429 or SSO that was just marked."""
+        old = [form for term, form in terms.items() if term in self._marked_at]
+        return bool(old) and (len(old) == len(terms) or any(map(_CODE_NAME.search, old)))
 
 
-def _term(word: ScoredWord) -> str:
-    """What tells one term from another. Words that any sentence may need give nothing."""
-    return "" if word.key in FUNCTION_WORDS or word.key in NEGATIONS else word.key.removesuffix("s")
+def _terms(words: Sequence[ScoredWord]) -> dict[str, str]:
+    """The content words' stems and spellings. "Not free" is news after "free"."""
+    sign = "-" * any(word.key in NEGATIONS for word in words)
+    content = (w for w in words if w.key not in FUNCTION_WORDS and w.key not in NEGATIONS)
+    return {sign + word.key.removesuffix("s"): word.form for word in content}
 
 
 def _merit(marks: Sequence[Mark]) -> tuple[bool, bool, float]:

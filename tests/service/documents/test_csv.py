@@ -20,6 +20,11 @@ from emplite.documents import csv_headers
         "\ufeffsep=|\nText|b\nSALE|sale\n",
         "Our sale report\n,\nId, TEXT \n1, SALE\n",
         'Id, "Text"\n1, "a, SALE" \n',
+        "Text,,\nId,Text,Bid\nsale,SALE,1\n",
+        "Text\n\nId;Text\nsale;SALE\n",
+        "Text,2025,\nId,Text,Bid\nsale,SALE,1\n",
+        ",Text\n0,SALE\n",
+        "Id,Text,\n1,SALE,a note\n",
         "Text\nSALE, now; SALE\n",
         'Text,b\n"=IF(A1,""sale"")",1\n@SUM(sale),2\n-50% SALE,3\n',
         "Text\n{KeyWord:sale} **sale** SALE\n",
@@ -82,21 +87,6 @@ def test_only_marks_are_added_and_only_to_the_column(marked, rows, delimiter, qu
     added(file.getvalue(), result, MARKS["csv"])
     _, *read = csv.reader(io.StringIO(result, newline=""), delimiter=delimiter)
     assert [(a, b.replace("**", "")) for a, b in read] == rows
-
-
-@pytest.mark.parametrize(
-    "source",
-    [
-        "Text,,\nId,Text,Bid\nsale,SALE,1\n",
-        "Text\n\nId;Text\nsale;SALE\n",
-        "Text,2025,\nId,Text,Bid\nsale,SALE,1\n",
-        ",Text\n0,SALE\n",
-        "Id,Text,\n1,SALE,a note\n",
-    ],
-)
-def test_a_title_is_not_the_header(marked, source):
-    result = marked(source.replace("SALE", "sale"), "csv", column="Text", only=["sale"])
-    assert result == source.replace("SALE", "**sale**")
 
 
 @pytest.mark.parametrize("title", ["", "Offers\n", "Offers;;\n;;\n", "Offers, spring\n"])

@@ -40,6 +40,11 @@ def test_a_term_is_bold_once_on_a_page(bold):
     assert bold(paragraph + 45 * FILLER + "\n\n" + paragraph, likely).count("503") == 2
 
 
+def test_a_term_that_is_denied_is_no_repeat(bold):
+    source = "It is free for us.\n\n" + 2 * "It is not free for them.\n\n"
+    assert bold(source, {"free": 0.9, "not": 0.8}) == ["free", "not free"]
+
+
 def test_an_amount_or_a_rule_that_was_asked_for_is_not_thinned(bold):
     source = 3 * "The gateway answers 503 to all of them.\n\n"
     assert bold(source, {"503": 0.9}, top_m=1) == 3 * ["503"]
@@ -89,6 +94,17 @@ def test_greetings_addresses_and_small_print_stay_plain(bold, routine):
 )
 def test_a_sentence_that_only_looks_like_routine_is_marked(bold, prose):
     assert "Lark" in bold(f"{prose}\n\nYou can leave the dog.\n", {"lark": 0.9, "dog": 0.5})[0]
+
+
+def test_a_long_table_is_for_looking_things_up(bold):
+    table = "| If | Then |\n|---|---|\n" + 4 * "| It is so for us | You can bring a coat |\n"
+    assert bold(f"{table}\nYou can leave the dog.\n", {"coat": 0.9, "dog": 0.5}) == ["dog"]
+
+
+def test_a_negation_in_a_link_takes_the_rest_with_it(bold):
+    source = "[Never](a.md) in all of that time delete it.\n"
+    assert bold(source, {"delete": 0.9}) == []
+    assert bold(source.replace("[Never](a.md)", "Never"), {"delete": 0.9}) != []
 
 
 def test_code_does_not_take_a_paragraph_s_mark(bold):

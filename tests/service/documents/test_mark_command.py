@@ -88,7 +88,7 @@ def test_a_folder_keeps_its_shape_and_a_failure_stops_nothing(folder, capsys):
         {
             "a.srt": "no cues",
             "deep/er/b.md": "A sale is on",
-            "c.txt": "No sale today",
+            "c.txt": "One sale today",
             "ads.csv": "Text\nsale\n",
             "package.json": '{"name": "site"}',
             "logo.png": "sale",
@@ -99,7 +99,7 @@ def test_a_folder_keeps_its_shape_and_a_failure_stops_nothing(folder, capsys):
         assert main(["mark", "site", "-o", "site/out", *ONLY_SALE]) == 1
     assert contents(folder / "site/out") == {
         "deep/er/b.md": "A **sale** is on",
-        "c.txt": "No **sale** today",
+        "c.txt": "One **sale** today",
     }
     said = capsys.readouterr().err
     assert "a.srt: the file has no cues" in said

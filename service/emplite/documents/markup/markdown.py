@@ -49,6 +49,7 @@ _NO_PROSE_LINE = re.compile(
 )
 _OPTION_LINE = re.compile(r"(?:\s*+:| {4})[a-z_-]++:(?!\S)")
 _TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[\s>|:-]++")
+_MOST_PROSE_ROWS = 3
 _CELL = re.compile(r"(?>\\.?|[^|\\\r\n]++)++")
 _Line = tuple[int, int]  # where it starts and ends
 
@@ -145,4 +146,5 @@ def _prose(source: str, lines: list[_Line]) -> Iterator[tuple[int, int, bool]]:
     for row in rows:
         cells = [cell for cell in _CELL.finditer(source, *row) if cell[0].strip("> \t")]
         is_reference = is_reference_row([cell[0] for cell in cells], 1 + len(rows))
+        is_reference |= len(rows) > _MOST_PROSE_ROWS
         yield from ((*cell.span(), is_reference) for cell in cells)
