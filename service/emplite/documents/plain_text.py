@@ -14,6 +14,7 @@ from emplite.formats.render import format_warnings, render
 from emplite.selection import Mark
 
 _CHAT, _SSML = ("whatsapp", "slack"), ("ssml", "ssml_document")
+_SSML_BYTES_PER_MARK = 40
 _BULLET = r"[ \t]*+(?:[-*+•–]|\d{1,3}[.)])[ \t]"
 # A line that stops short or ends a sentence was broken on purpose. Any other may have been wrapped.
 _PARAGRAPH = re.compile(
@@ -49,6 +50,7 @@ class ShortText(MarkdownText):
     def mark(self, segment: Segment, spans: Sequence[Span]) -> None:
         if self.options.format in _SSML:
             self._marks += [Mark(*p[:2], s.probability) for s in spans for p in segment.places(s)]
+            self.limits.check_growth(_SSML_BYTES_PER_MARK * len(self._marks))
         else:
             super().mark(segment, spans)
 
@@ -60,6 +62,8 @@ class ShortText(MarkdownText):
 
 class PlainText(ShortText):
     def __init__(self, source: str, options: DocumentOptions, limits: DocumentLimits) -> None:
+        if options.format in ("html", "slack", *_SSML):
+            limits.check_growth(len("amp;") * sum(map(source.count, "&<>\r")))
         if options.format == "html":
             source = html.escape(source, quote=False)
         elif options.format == "slack":

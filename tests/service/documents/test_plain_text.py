@@ -34,3 +34,9 @@ def test_wrapped_lines_are_one_paragraph_and_short_lines_are_not(mark):
         ("line 1", "A sale"),
         ("line 3", "is on sale today"),
     ]
+
+
+@pytest.mark.parametrize(("format", "source"), [("html", "&" * 99), ("ssml", "sale, " * 9)])
+def test_a_markup_cannot_make_a_small_file_huge(refusal, format, source):
+    limits = {"max_document_text_bytes": 100}
+    assert "would add more" in refusal(source, "text", only=["sale"], format=format, limits=limits)
