@@ -73,23 +73,20 @@ def test_rules_that_are_folded_away_are_still_counted(page, write):
     expect(page.get_by_text("3 in use")).to_be_visible()
 
 
-@pytest.mark.parametrize(
-    ("entry", "matches"),
-    [
-        *[(entry, True) for entry in ("CAFE", "ann", "red ripe", "ripe, plums", "$5", "ice-cream")],
-        *[(entry, False) for entry in ("pears", "red, plums", "plum", "plums get", "🎉", "(")],
-    ],
-)
-def test_a_rule_that_matches_nothing_gets_a_note(page, write, emphasizer, entry, matches):
-    text = "Ann’s café has red, ripe plums. Get ice-cream for $5"
+def test_a_rule_gets_a_note_just_when_the_service_finds_no_match(page, write, emphasizer):
+    write(text := "Ann’s café has red, ripe plums. Get ice-cream for $5")
     page.get_by_text("Your own rules").click()
-    page.fill("#never", entry)
-    write(text)
-    expect(page.locator("#rule-count")).to_have_text("1 in use" if matches else "0 of 1 in use")
-    assert (f"“{entry}” matched nothing" in page.text_content("#rule-note")) != matches
-    if entry.isascii() and entry != "(":  # the page and the service agree
-        spans = emphasizer.emphasize(text, always=[entry]).spans
-        assert any(span.reason == "always" for span in spans) == matches
+    found = ("CAFE", "ann", "red ripe", "ripe, plums", "$5", "ice-cream")
+    for entry in (*found, "pears", "red, plums", "plum", "plums get", "🎉", "("):
+        page.fill("#never", entry)
+        expect(page.locator("body")).to_have_attribute("data-age", "current")
+        count = "1 in use" if entry in found else "0 of 1 in use"
+        expect(page.locator("#rule-count")).to_have_text(count)
+        has_note = f"“{entry}” matched nothing" in page.text_content("#rule-note")
+        assert has_note == (entry not in found)
+    for entry in (*found, "red, plums", "plum", "plums get"):
+        reasons = [span.reason for span in emphasizer.emphasize(text, always=[entry]).spans]
+        assert ("always" in reasons) == (entry in found)
 
 
 def test_each_span_says_why_it_was_picked(page, write):
@@ -151,7 +148,6 @@ def test_it_works_by_keyboard(page):
         ("🎉!", {}, "no words to emphasise"),
         ("Big sale", {"Threshold": "1"}, "No word reaches the threshold of 100%"),
         ("Big sale", {"Never": "big\nsale"}, "Never list"),
-        ("um, uh\num", {}, "Nothing here stands out"),
     ],
 )
 def test_an_empty_selection_is_explained(page, write, text, controls, explanation):

@@ -24,7 +24,6 @@ const REWORDINGS = [
   [/(\d[\d,]{4,}) bytes/g, (_, bytes) => megabytes(bytes.replaceAll(",", ""))],
   [/ \(max_\w+\)/, ""],
   [/(?<=threshold of )[\d.]*\d/, percent],
-  [/(?<=without its negation.*\. ).*`.*/, "Choose Phrases to keep them together."],
   [/`([a-z_]+)`/g, (_, name) => controlName(name)],
   [/`/g, ""],
 ];
