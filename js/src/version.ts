@@ -1,1 +1,1 @@
-export const version: string = "1.1.0";
+export const version: string = "2.0.0";
