@@ -118,7 +118,7 @@ class AdmittingRoute(APIRoute):
         async def handler(request: Request) -> Response:
             try:
                 return await validate_and_run(await self._admit(request))
-            except HANDLED as error:
+            except (ApiError, *HANDLED) as error:
                 if getattr(error, "status_code", None) != 429:
                     raise
                 refusal = problem_response(error)

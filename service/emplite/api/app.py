@@ -20,10 +20,6 @@ from emplite.api.settings import Settings
 from emplite.version import __version__
 
 _STATIC = Path(__file__).with_name("static")
-_POLICY = (
-    "default-src 'none'; script-src 'self'; connect-src 'self'; base-uri 'none'; "
-    "form-action 'none'; frame-ancestors 'none'; img-src 'self' {}; style-src 'self' {}"
-)
 mimetypes.add_type("text/javascript", ".js")  # Windows' registry may call it plain text
 
 
@@ -34,7 +30,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         title="EmpLite",
         version=__version__,
         lifespan=_lifespan,
-        exception_handlers=dict.fromkeys(HANDLED, handle_error),
+        exception_handlers=dict.fromkeys([*HANDLED, ApiError, 404, 405], handle_error),
         servers=[{"url": "."}],  # so that the OpenAPI page works under any path prefix
         docs_url=None,  # FastAPI's own pages need the internet
         redoc_url=None,
@@ -45,8 +41,8 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     app.state.service = Service(settings)
     app.routes.extend(routes.scoring.routes)  # `include_router` would slow a short text by 3%
     app.include_router(routes.operations)
-    app.add_route("/", lambda _: _page("index.html", _POLICY.format("", "")))
-    app.add_route("/docs", lambda _: _page("docs.html", _POLICY.format("data:", "'unsafe-inline'")))
+    app.get("/", include_in_schema=False)(lambda: _page("index", "", ""))
+    app.get("/docs", include_in_schema=False)(lambda: _page("docs", "data:", "'unsafe-inline'"))
     app.mount("/static", StaticFiles(directory=_STATIC, packages=[("fastapi_offline", "static")]))
     if settings.cors_origins:
         app.add_middleware(
@@ -67,8 +63,12 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     yield
 
 
-def _page(name: str, policy: str) -> Response:
-    return FileResponse(_STATIC / name, headers={"content-security-policy": policy})
+def _page(name: str, images: str, styles: str) -> Response:
+    policy = (
+        "default-src 'none'; script-src 'self'; connect-src 'self'; frame-ancestors 'none'; "
+        f"base-uri 'none'; form-action 'none'; img-src 'self' {images}; style-src 'self' {styles}"
+    )
+    return FileResponse(_STATIC / f"{name}.html", headers={"content-security-policy": policy})
 
 
 class _CorsMiddleware(CORSMiddleware):

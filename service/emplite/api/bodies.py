@@ -38,7 +38,8 @@ _FIELDS = {"text": {}, "words": {}, **_url_schemas(BatchRequest)}
 _TEXT_FIELDS = {"text", "words", "texts"}
 _FORM = "application/x-www-form-urlencoded"
 _FORM_NAMES = re.compile(r"^\w+(?==)|(?<=&)texts?(?==)")
-_TYPES = {"integer": TypeAdapter(int), "number": TypeAdapter(float), "boolean": TypeAdapter(bool)}
+_TYPES: Fields = {"integer": int, "number": float, "boolean": bool}
+_adapter = lru_cache(TypeAdapter)
 
 
 @lru_cache(maxsize=32)
@@ -88,7 +89,7 @@ def _body_fields(body: bytes, content_type: str, batch: bool) -> Fields:
         elif any(_similar(name, _FIELDS) for name in _FORM_NAMES.findall(text)):
             return _url_fields(text, codec, _FIELDS)
     except UnicodeError as error:
-        cause = f"it is not valid {error.encoding}" if error.args[1:] else error
+        cause = f"it is not {error.encoding}" if isinstance(error, UnicodeDecodeError) else error
         detail = f"the body's encoding is wrong: {cause}; send UTF-8, or name the charset"
         raise ApiError(400, "malformed_body", detail) from None
     if not batch:
@@ -131,10 +132,9 @@ def _url_fields(encoded: str, codec: str, schemas: Fields) -> Fields:
         if (kind := schemas[name].get("type")) == "array":
             lists.setdefault(name, []).append(value)
             continue
-        try:
-            pairs.append((name, _TYPES[kind].validate_python(value) if kind in _TYPES else value))
-        except ValueError:
-            raise InputError(f"`{name}`: must be of the type {kind}") from None
+        with suppress(ValueError):  # what stays a string, the request's model refuses by name
+            value = _adapter(_TYPES.get(kind, str)).validate_python(value)
+        pairs.append((name, value))
     return _merge(pairs) | lists
 
 

@@ -1,4 +1,4 @@
-"""One budget of memory admits all work. What does not fit gets a 429."""
+"""One budget of memory admits all work: each connection and request has a reservation in it."""
 
 import asyncio
 from collections.abc import AsyncIterator, Hashable
@@ -10,8 +10,6 @@ _SMALL_BYTES = 524_288
 
 
 class Budget:
-    """Each connection and request has one reservation. Use it on the event loop only."""
-
     def __init__(self, limit: int) -> None:
         self.largest = limit * 5 // 8  # so that a small document fits beside any large one
         self.reserved = self._documents_running = 0

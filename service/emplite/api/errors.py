@@ -13,7 +13,7 @@ from starlette.requests import ClientDisconnect
 from emplite.errors import InputError
 from emplite.options import explain
 
-HANDLED = InputError, RequestValidationError, HTTPException, ClientDisconnect
+HANDLED = InputError, RequestValidationError, ClientDisconnect
 CLIENT_LEFT = 499  # as nginx counts it
 MEDIA_TYPE = "application/problem+json"
 
@@ -55,6 +55,6 @@ async def handle_error(request: object, error: Exception) -> Response:
 
 def describe_error(error: BaseException | None) -> dict[str, Any]:
     """For the log. An exception's message may quote the text, so only its kind and place."""
-    frames = traceback.extract_tb(error and error.__traceback__)
+    frames = traceback.extract_tb(error.__traceback__ if error else None)
     stack = [f"{frame.filename}:{frame.lineno} {frame.name}" for frame in frames]
     return {"error": type(error).__name__, "stack": stack}

@@ -21,12 +21,12 @@ DROPPED_LOG_LINES = prometheus.Counter("emplite_log_lines_dropped", "Not written
 
 _SECONDS = [float(f"{digits}e{power}") for power in range(-5, 1) for digits in (1, 2.5, 5)] + [10]
 _SAFE_ID = re.compile(rb"[\w.:-]{1,64}")
-_NO_SNIFF = b"x-content-type-options", b"nosniff"
+_HEADERS = (b"x-content-type-options", b"nosniff"), (b"cache-control", b"no-cache")
 
 
 class Metrics:
     def __init__(self) -> None:
-        self._registry = registry = prometheus.CollectorRegistry()
+        self.registry = registry = prometheus.CollectorRegistry()
         self._folder = os.environ.get("PROMETHEUS_MULTIPROC_DIR")
         own = None if self._folder else registry  # workers' values are read from their files
         counter = partial(prometheus.Counter, registry=own)
@@ -76,9 +76,6 @@ class Metrics:
         self._words.inc(sum(measured.words_per_text))
         self._unknown_words.inc(measured.unknown_words)
 
-    def exposition(self) -> bytes:
-        return prometheus.generate_latest(self._registry)
-
     def collect(self) -> Iterable[prometheus.Metric]:
         """The process gauges of the living workers, which multiprocess mode would leave out."""
         totals: dict[str, prometheus.Metric] = {}
@@ -112,7 +109,7 @@ class MetricsMiddleware:
             finished = "status" not in message and not message.get("more_body")
             if message["type"] == "http.response.start":
                 status, own = message["status"], (b"x-request-id", request_id.encode())
-                message["headers"] = [*message.get("headers", ()), own, _NO_SNIFF]
+                message["headers"] = [*message.get("headers", ()), own, *_HEADERS]
             await send(message)
 
         try:

@@ -8,9 +8,9 @@ from typing import Annotated, Any
 import orjson
 from fastapi import APIRouter, Depends, Query, Request, Response
 from fastapi.responses import PlainTextResponse, StreamingResponse
-from prometheus_client import CONTENT_TYPE_LATEST
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
-from emplite import documents
+from emplite import InputError, Notice, __version__, documents
 from emplite.api import schemas
 from emplite.api.admission import AdmittedRequest, AdmittingRoute, bearer, get_service
 from emplite.api.bodies import OPTIONS, STARTS_AS_JSON, parse_content_type
@@ -18,18 +18,14 @@ from emplite.api.errors import MEDIA_TYPE, ApiError
 from emplite.api.scheduler import SMALL_REQUEST_BYTES, Item
 from emplite.api.schemas import RequestOptions
 from emplite.api.service import Service
-from emplite.errors import InputError
 from emplite.model.bundle import MODEL_FILE
-from emplite.options import Query as TextQuery
 from emplite.options import make_query, text_queries
-from emplite.results import Notice
-from emplite.version import __version__
 
 _SLICE_BYTES = 65_536
 _SALE = "Don't miss our winter sale!"
 _FILE = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
 _PROBLEM = {"content": {MEDIA_TYPE: {"schema": {"$ref": "#/components/schemas/Problem"}}}}
-_KEY = {"security": [{"key": []}, {}]}  # needed only if the service has one
+_KEY: Any = [{"key": []}, {}]  # needed only if the service has one
 _NOT_JSON = Notice("not_json", "The body looks like JSON, but was sent and scored as plain text.")
 _Service = Annotated[Service, Depends(get_service)]
 
@@ -47,7 +43,7 @@ def _text_inputs(**example: object) -> dict[str, Any]:
     plain = {"schema": {"type": "string"}, "example": _SALE}
     content = {"application/json": {"example": example}, "text/plain": plain}
     parameters = [{"name": name, "in": "query", "schema": each} for name, each in OPTIONS.items()]
-    return {"parameters": parameters, "requestBody": {"content": content}, **_KEY}
+    return {"parameters": parameters, "requestBody": {"content": content}, "security": _KEY}
 
 
 @scoring.post(
@@ -83,7 +79,7 @@ async def _score(request: AdmittedRequest, items: list[Item], body: RequestOptio
     if "formatted" in body.fields and not (body.format or body.markers):
         raise InputError("`formatted` in `fields` needs `format` or `markers`")
     first = items[0] if items and request.content_type.startswith("text/plain") else None
-    if isinstance(first, TextQuery) and STARTS_AS_JSON.match(first.text):
+    if first and not isinstance(first, InputError) and STARTS_AS_JSON.match(first.text):
         items[0] = first._replace(warnings=[_NOT_JSON])
     if request.size <= SMALL_REQUEST_BYTES:
         return await service.scheduler.score_together(model.answer, items, request.size)
@@ -194,4 +190,4 @@ async def info(service: _Service) -> dict[str, object]:
 @operations.get("/metrics", response_class=PlainTextResponse)
 async def metrics(service: _Service) -> Response:
     """Metrics in Prometheus's text format."""
-    return Response(service.metrics.exposition(), media_type=CONTENT_TYPE_LATEST)
+    return Response(generate_latest(service.metrics.registry), media_type=CONTENT_TYPE_LATEST)

@@ -12,6 +12,7 @@ from emplite.results import Notice, Span, TopWord, Word
 
 _Field = Literal["text", "words", "top", "spans", "formatted", "warnings", "model"]
 _Fields = Annotated[tuple[_Field, ...], Field(fail_fast=True)]
+_Outcome = Literal["file", "list", "columns"]
 _ModelName = Annotated[str | None, Field(description="One of the models in /info, by its name.")]
 
 
@@ -41,7 +42,7 @@ DocumentQuery: Any = create_model(
     "DocumentQuery",
     **{name: field for name, field in _FIELDS.items() if name not in ("offsets", "escape")},
     model=(_ModelName, None),
-    result=(Literal["file", "list", "columns"], "file"),
+    result=(_Outcome, "file"),
 )
 
 

@@ -3,7 +3,6 @@
 import gc
 import os
 import signal
-from collections.abc import Callable
 from functools import partial
 from multiprocessing import parent_process
 from tempfile import TemporaryDirectory
@@ -13,40 +12,21 @@ import uvicorn
 from fastapi import FastAPI
 from uvicorn.supervisors import Multiprocess
 
-from emplite.api.app import create_app
+from emplite.api import Settings, create_app
 from emplite.api.logs import JsonHandler
 from emplite.api.protocol import BoundedProtocol
-from emplite.api.settings import Settings
-
-_OBJECTS_BETWEEN_COLLECTIONS = 10_000  # more than requests that are scored together keep alive
 
 
 def serve(settings: Settings) -> int:
-    """Returns the exit code."""
     os.environ.pop("PROMETHEUS_MULTIPROC_DIR", None)
     app = create_app(settings)
     app.state.service.load()  # ahead of the lifespan, so that a bad bundle gets a plain message
-    if settings.workers == 1:
-        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-        server = uvicorn.Server(_config(settings, lambda: app))
-        signal.signal(signal.SIGTERM, server.handle_exit)  # uvicorn raises it again at the end
-        server.run()
-        return 0
-    with TemporaryDirectory(prefix="emplite-") as os.environ["PROMETHEUS_MULTIPROC_DIR"]:
-        config = _config(settings, partial(_worker_app, settings))
-        (workers := Multiprocess(config, [config.bind_socket()])).run()
-    return int(any(each.exitcode == uvicorn.config.STARTUP_FAILURE for each in workers.processes))
-
-
-def _config(settings: Settings, make_app: Callable[[], FastAPI]) -> uvicorn.Config:
     root = {"handlers": ["json"], "level": settings.log_level.upper()}
     logs = {"handlers": {"json": {"()": JsonHandler}}, "root": root}
-    return uvicorn.Config(
-        make_app,
-        settings.host,
-        settings.port,
+    config = uvicorn.Config(
+        partial(_start_worker, settings, app if settings.workers == 1 else None),
         factory=True,
-        workers=settings.workers,
+        **settings.model_dump(include={"host", "port", "workers"}),
         http=BoundedProtocol,
         ws="none",
         log_config={"version": 1, "disable_existing_loggers": False, **logs},
@@ -58,14 +38,22 @@ def _config(settings: Settings, make_app: Callable[[], FastAPI]) -> uvicorn.Conf
         timeout_graceful_shutdown=settings.shutdown_timeout,
         timeout_worker_healthcheck=60,  # a worker answers no ping during its imports
     )
+    if settings.workers == 1:
+        server = uvicorn.Server(config)
+        signal.signal(signal.SIGTERM, server.handle_exit)  # uvicorn raises it again at the end
+        server.run()
+        return 0
+    with TemporaryDirectory(prefix="emplite-") as os.environ["PROMETHEUS_MULTIPROC_DIR"]:
+        (workers := Multiprocess(config, [config.bind_socket()])).run()
+    return int(any(each.exitcode == uvicorn.config.STARTUP_FAILURE for each in workers.processes))
 
 
-def _worker_app(settings: Settings) -> FastAPI:
+def _start_worker(settings: Settings, app: FastAPI | None) -> FastAPI:
     def stop_with_parent() -> None:
         if parent := parent_process():
             parent.join()
             signal.raise_signal(signal.SIGTERM)
 
     Thread(target=stop_with_parent, daemon=True).start()
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    return create_app(settings)
+    gc.set_threshold(10_000)  # more objects than requests that are scored together keep alive
+    return app or create_app(settings)

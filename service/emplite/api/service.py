@@ -8,32 +8,29 @@ from typing import Any
 
 import orjson
 
+from emplite import BundleError, Emphasizer, InputError, Result
 from emplite.api.budget import Budget
 from emplite.api.errors import ApiError, problem_response
 from emplite.api.metrics import Metrics
 from emplite.api.scheduler import Item, Scheduler
 from emplite.api.settings import Settings
-from emplite.emphasizer import Emphasizer
-from emplite.errors import BundleError, InputError
 from emplite.options import Query
-from emplite.results import Result
 
 _CHARS_PER_STEP = 4096
 
 
 class Model(Emphasizer):
-    """Answers in JSON, on the loop or on the thread."""
-
     def __init__(self, folder: Path | None, metrics: Metrics) -> None:
         super().__init__(folder)
         self._observe = metrics.observe_scoring
 
     def answer(self, items: Sequence[Item]) -> list[bytes]:
+        """The JSON of each item."""
         results = iter(self.run([item for item in items if isinstance(item, Query)], self._observe))
         return [
             _to_json(next(results), item.options)
             if isinstance(item, Query)
-            else b'{"error":%b}' % problem_response(item).body
+            else b'{"error":%b}' % bytes(problem_response(item).body)
             for item in items
         ]
 
