@@ -12,6 +12,7 @@ services:
   emplite:
     <<: *hardened
     build: .
+    init: true # process 1 would ignore a SIGTERM that comes while Python starts
     tmpfs: [/tmp] # several workers share their metrics there
     environment:
       # Passed on only when they are set.

@@ -36,7 +36,7 @@ spec:
             - { name: EMPLITE_DRAIN_SECONDS, value: "10" } # time for every node to drop the endpoint
             - name: EMPLITE_API_KEY
               valueFrom:
-                secretKeyRef: { name: emplite, key: api-key, optional: true }
+                secretKeyRef: { name: emplite, key: api-key } # without it, no pod starts
           resources:
             requests: { cpu: "1", memory: 192Mi }
             limits: { cpu: "2", memory: 384Mi } # large requests are scored on a second thread
@@ -47,6 +47,7 @@ spec:
           readinessProbe:
             httpGet: { path: /readyz, port: http }
             periodSeconds: 3
+            timeoutSeconds: 3
             failureThreshold: 2
           livenessProbe:
             httpGet: { path: /healthz, port: http }

@@ -29,6 +29,29 @@ tests:
           - exp_labels: { severity: critical }
             exp_annotations: { summary: No replica answers. }
 
+  - name: healthy pods under other job names raise nothing, nor does another program that is down
+    interval: 1m
+    input_series:
+      - { series: 'up{job="kubernetes-pods",instance="a",app_kubernetes_io_name="emplite"}', values: 1+0x10 }
+      - { series: 'up{job="kubernetes-pods",instance="b",app_kubernetes_io_name="shop"}', values: 0+0x10 }
+      - { series: 'up{job="models",instance="c"}', values: 1+0x10 }
+      - { series: 'emplite_model_info{job="models",instance="c",version="legal"}', values: 1+0x10 }
+    promql_expr_test:
+      - { expr: ALERTS, eval_time: 10m, exp_samples: [] }
+      - { expr: sum(instance:emplite_up), eval_time: 10m, exp_samples: [{ labels: "{}", value: 2 }] }
+
+  - name: scaling down to two is quiet, and one of two leaving discovery is not
+    interval: 1m
+    input_series:
+      - { series: 'up{job="emplite",instance="a"}', values: 1+0x20 }
+      - { series: 'up{job="emplite",instance="b"}', values: 1+0x10 stale }
+      - { series: 'up{job="emplite",instance="c"}', values: 1 1 stale }
+    promql_expr_test:
+      - { expr: ALERTS, eval_time: 9m, exp_samples: [] }
+      - expr: count by (alertname) (ALERTS{alertstate="firing"})
+        eval_time: 15m
+        exp_samples: [{ labels: '{alertname="EmpLiteReplicaMissing"}', value: 1 }]
+
   - name: every other fault
     interval: 1m
     input_series:

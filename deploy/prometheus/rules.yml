@@ -20,19 +20,34 @@ groups:
 
   - name: emplite-alerts
     rules:
+      # The replicas: by the shipped job, by the pod label that the usual `kubernetes-pods` job
+      # copies, or under any other job by their own metrics.
+      - record: instance:emplite_up
+        expr: |
+          up{job="emplite"} or up{app_kubernetes_io_name="emplite"}
+          or (up and on (job, instance) emplite_model_info)
+      - record: all:emplite_replicas:count
+        expr: count(instance:emplite_up)
       - alert: EmpLiteDown
         # Replicas that stop also vanish from discovery, so `up == 0` alone would miss this.
-        expr: (sum(up{job="emplite"}) or vector(0)) < 1
+        expr: (sum(instance:emplite_up) or vector(0)) < 1
         for: 1m
         labels: { severity: critical }
         annotations:
           summary: No replica answers.
       - alert: EmpLiteReplicaDown
-        expr: up{job="emplite"} < 1
+        expr: instance:emplite_up < 1
         for: 2m
         labels: { severity: warning }
         annotations:
           summary: "{{ $labels.instance }} does not answer."
+      - alert: EmpLiteReplicaMissing
+        # Scaling down to two is normal, and so is a service that has only ever had one.
+        expr: all:emplite_replicas:count < clamp_max(max_over_time(all:emplite_replicas:count[1d]), 2)
+        for: 2m
+        labels: { severity: warning }
+        annotations:
+          summary: Only one replica is left. Another has vanished from discovery.
       - alert: EmpLiteErrors
         expr: job:emplite_errors:ratio_rate5m > 0.01
         for: 5m

@@ -10,6 +10,8 @@ from tests.api.wire import connect, read_response
 from tests.service.documents import samples
 from tests.support import assert_problem, tool
 
+pytestmark = pytest.mark.full
+
 ORIGIN = {"Origin": "https://a.example"}
 
 

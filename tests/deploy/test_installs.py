@@ -13,11 +13,13 @@ from benchmarks.processes import ROOT, Server, free_port
 from tests.service.documents import samples
 from tests.support import run, tool, unavailable
 
+pytestmark = pytest.mark.full
+
 BUILDAH = ("buildah", "--storage-driver", "vfs")
 
 
 def assert_serves(server):
-    result = server.client.post("/emphasize", content="The sale").json()
+    result = server.client.post("/emphasize?always=sale&never=The", content="The sale").json()
     assert [span["text"] for span in result["spans"]] == ["sale"]
     assert server.metric("emplite_requests_total", route="/emphasize", status="200") == 1
     for path in ("/", "/docs", "/static/swagger-ui-bundle.js"):
@@ -27,6 +29,7 @@ def assert_serves(server):
         "whisper&to=vtt": samples.transcript(1),
         "whisper&to=ass": samples.transcript(1),
         "pptx": samples.deck(1),
+        "text": b"Don't miss our winter sale!",
         "markdown": samples.markdown(1),
         "html": samples.html(1),
         "csv&column=Headline": samples.csv(1),

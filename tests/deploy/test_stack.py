@@ -5,9 +5,12 @@ import math
 import re
 from contextlib import ExitStack
 
+import pytest
 import yaml
 from benchmarks.processes import ROOT, Server, emplite, free_port, nginx, wait_until
 from tests.support import tool
+
+pytestmark = pytest.mark.full
 
 DEPLOY = ROOT / "deploy"
 SENT = 60
@@ -35,7 +38,7 @@ def every_query():
             yield target["expr"].replace("$__rate_interval", "1m")
     for group in yaml.safe_load((DEPLOY / "prometheus" / "rules.yml").read_text())["groups"]:
         for rule in group["rules"]:
-            yield re.sub(r" [<>] [\d.]+$", "", rule["expr"])  # an alert, less its threshold
+            yield re.sub(r" [<>] .+$", "", rule["expr"])  # an alert, less its threshold
 
 
 def test_every_query_has_data_and_every_request_is_counted(tmp_path):
