@@ -7,6 +7,7 @@ the memory budget. It builds on uvicorn's internals, which is why pyproject.toml
 import asyncio
 import re
 import socket
+from types import SimpleNamespace
 from typing import Any
 
 import httptools
@@ -27,11 +28,13 @@ class BoundedProtocol(HttpToolsProtocol):
         super().connection_made(transport)
         self._app, self.app = self.app, self._run_app
         self._service = self._app.state.service
-        self._unparsed, self._head_memory, self._refused = b"", 0, False
+        self._unparsed, self._head_memory, self._ended = b"", 0, False
         self._head_bytes = self._head_lines = self._body_bytes = self._announced_bytes = 0
         if hasattr(socket, "TCP_USER_TIMEOUT"):  # cuts off a client that takes nothing
             option = socket.TCP_USER_TIMEOUT, 1000 * self.timeout_keep_alive
             transport.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, *option)
+        self._line: Any = SimpleNamespace(write=transport.write, is_closing=transport.is_closing)
+        self._line.close = self._end  # what uvicorn's requests take for their transport
         self._after_header_timeout(transport.close)
         self.data_received(b"")
 
@@ -39,10 +42,10 @@ class BoundedProtocol(HttpToolsProtocol):
         super().connection_lost(exc)
         self._service.budget.release(self)
         self._unset_keepalive_if_required()
-        del self.app  # it refers back to us, and would keep our buffers until a collection
+        self.app, self._line.close = self._app, self.transport.close  # no cycle keeps our buffers
 
     def data_received(self, data: bytes) -> None:
-        if self._refused:
+        if self._ended:
             return
         data, start, had_lines = self._unparsed + data, 0, self._head_lines
         try:
@@ -56,7 +59,7 @@ class BoundedProtocol(HttpToolsProtocol):
             self._refuse(error)
         if self._unparsed:
             self.transport.pause_reading()
-        if not had_lines and self._head_lines and not self._refused:  # a head in several reads
+        if not had_lines and self._head_lines and not self._ended:  # a head in several reads
             self._after_header_timeout(self._refuse, _TOO_SLOW)
 
     def eof_received(self) -> bool:  # type: ignore[override]
@@ -68,10 +71,9 @@ class BoundedProtocol(HttpToolsProtocol):
         if not self.parser.should_upgrade():  # else `_feed` will parse the request again
             super().on_headers_complete()
             self._unset_keepalive_if_required()
+            self.cycle.transport = self._line
             self._announced_bytes = int(dict(self.headers).get(b"content-length", 0))
             self._head_bytes = self._head_lines = self._body_bytes = 0
-            # Closing on a client that is still sending would reset the line, and lose a refusal.
-            self._keep_alive, self.cycle.keep_alive = self.cycle.keep_alive, True
 
     def on_body(self, body: bytes) -> None:
         super().on_body(body)
@@ -81,9 +83,6 @@ class BoundedProtocol(HttpToolsProtocol):
         if not self.parser.should_upgrade():
             super().on_message_complete()
             self._head_bytes, self.cycle.more_body = 0, False
-            self.cycle.keep_alive &= self._keep_alive
-            if self.cycle.response_complete and not self.cycle.keep_alive:
-                self.transport.close()
 
     def on_response_complete(self) -> None:
         super().on_response_complete()
@@ -132,20 +131,24 @@ class BoundedProtocol(HttpToolsProtocol):
             self._feed(b"\r\n".join([b"%b %b HTTP/1.1" % (method, self.url), *lines, b"\r\n"]))
 
     def _refuse(self, error: ApiError) -> None:
-        """Answer without the app, and for a while drop what the client still sends."""
         cycle, problem = self.cycle, problem_response(error)
         if under_way := cycle and (cycle.more_body or not cycle.response_complete):
             cycle.disconnected = True
             cycle.message_event.set()
-        if not self.transport.is_closing() and not self._refused:
-            if not (under_way and cycle.response_started):
-                headers = [*problem.raw_headers, (b"connection", b"close")]
-                head = [STATUS_LINE[error.status_code], *(b"%b: %b\r\n" % h for h in headers)]
-                self.transport.write(b"".join([*head, b"\r\n", problem.body]))
-            self.transport.write_eof()
-            self.transport.resume_reading()
-            self._after_header_timeout(self.transport.close)
-        self._refused, self._unparsed = True, b""
+        if not self.transport.is_closing() and not (under_way and cycle.response_started):
+            headers = [*problem.raw_headers, (b"connection", b"close")]
+            head = [STATUS_LINE[error.status_code], *(b"%b: %b\r\n" % each for each in headers)]
+            self.transport.write(b"".join([*head, b"\r\n", problem.body]))
+        self._end(still_sending=True)
+
+    def _end(self, still_sending: bool = False) -> None:
+        """To close on a client that is still sending would reset the line, and lose our answer."""
+        self._ended, self._unparsed = True, b""
+        if self.transport.is_closing() or not (still_sending or self.cycle.more_body):
+            return self.transport.close()
+        self.transport.write_eof()
+        self.transport.resume_reading()
+        return self._after_header_timeout(self.transport.close)
 
     def _after_header_timeout(self, *call: Any) -> None:
         """This takes the place of uvicorn's keep-alive timer."""

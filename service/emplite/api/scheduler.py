@@ -11,8 +11,7 @@ from emplite.errors import InputError
 from emplite.options import Query
 
 _T = TypeVar("_T")
-Item = Query | InputError
-"""A text to score, or the error that stands in its place."""
+Item = Query | InputError  # a text to score, or the error that stands in its place
 Answer = Callable[[Sequence[Item]], list[bytes]]
 _Waiting = tuple[Sequence[Item], int, asyncio.Future[list[bytes]]]
 

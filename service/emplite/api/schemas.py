@@ -11,7 +11,6 @@ from emplite.options import Options
 from emplite.results import Notice, Span, TopWord, Word
 
 _Field = Literal["text", "words", "top", "spans", "formatted", "warnings", "model"]
-_Fields = Annotated[tuple[_Field, ...], Field(fail_fast=True)]
 _Outcome = Literal["file", "list", "columns"]
 _ModelName = Annotated[str | None, Field(description="One of the models in /info, by its name.")]
 
@@ -24,7 +23,7 @@ def _without_defaults(schema: dict[str, Any]) -> None:
 
 class RequestOptions(Options, json_schema_extra=_without_defaults):
     model: _ModelName = None
-    fields: _Fields = Field(default=(), description="Only these, with `warnings` and `model`.")
+    fields: tuple[_Field, ...] = Field(default=(), fail_fast=True, description="Only these fields.")
 
 
 class TextRequest(RequestOptions):

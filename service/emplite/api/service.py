@@ -25,7 +25,6 @@ class Model(Emphasizer):
         self._observe = metrics.observe_scoring
 
     def answer(self, items: Sequence[Item]) -> list[bytes]:
-        """The JSON of each item."""
         results = iter(self.run([item for item in items if isinstance(item, Query)], self._observe))
         return [
             _to_json(next(results), item.options)
