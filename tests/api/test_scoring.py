@@ -166,8 +166,8 @@ def test_options_in_the_query_string(client):
 @pytest.mark.parametrize(
     "options",
     [
-        {"always": ["Ryanair", "Los Angeles"], "never": ["cheap"], "prefer": ["figures"]},
-        {"unit": "phrase", "top_m": 1, "keep_together": ["cheap flights"]},
+        {"always": ["Ryanair", "Los Angeles"], "never": ["cheap"], "format": "ssml"},
+        {"unit": "phrase", "top_m": 1, "keep_together": ["cheap flights"], "format": "html"},
         {"density": 0.5, "markers": ["<b>", "</b>"], "escape": "html"},
     ],
 )
