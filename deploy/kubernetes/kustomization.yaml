@@ -4,4 +4,4 @@ resources: [deployment.yaml, service.yaml, autoscaler.yaml, disruption-budget.ya
 images:
   - name: emplite
     newName: registry.example.com/emplite # where you pushed the image
-    newTag: 1.1.0
+    newTag: 2.0.0

@@ -54,7 +54,7 @@ class Metrics:
             for status in (200, 429, 500):
                 self._requests(route, status)
 
-    def describe(self, bundles: Sequence[Bundle]) -> None:
+    def set_models(self, bundles: Sequence[Bundle]) -> None:
         self._gauge("emplite_model_size_bytes", "The ONNX file.").set(bundles[0].model_bytes)
         self._gauge("emplite_bundle_size_bytes", "With the tagger.").set(bundles[0].total_bytes)
         info = self._gauge("emplite_model_info", "The models.", ["version", "sha256"])

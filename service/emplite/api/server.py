@@ -36,7 +36,7 @@ def serve(settings: Settings) -> int:
         timeout_keep_alive=settings.keep_alive_timeout,
         timeout_lame_duck=settings.drain_seconds,
         timeout_graceful_shutdown=settings.shutdown_timeout,
-        timeout_worker_healthcheck=60,  # a worker answers no ping during its imports
+        timeout_worker_healthcheck=20,  # a worker answers no ping during its imports
     )
     if settings.workers == 1:
         server = uvicorn.Server(config)

@@ -61,7 +61,7 @@ class Service:
                 models = [Model(folder, self.metrics) for folder in self.settings.model or [None]]
                 if len({model.bundle.manifest.name for model in models}) < len(models):
                     raise BundleError("two models have one name; change `name` in a manifest.json")
-                self.metrics.describe([model.bundle for model in models])
+                self.metrics.set_models([model.bundle for model in models])
                 self.models = {model.bundle.manifest.name: model for model in models}
 
     def model(self, name: str | None) -> Model:
