@@ -39,7 +39,7 @@ export function select(scored: ScoredText, options: Options): Selection {
   const chosen = new Set(selectsPhrases(options) ? [] : wordsOf(scored, taken));
   if (chosen.size && !options.unit) {
     taken = takeAll(
-      wholePhrases(scored, structure, options).filter((phrase) => overlaps(phrase, chosen)),
+      wholePhrases(scored, structure, options, { short: true }).filter((p) => overlaps(p, chosen)),
     );
   }
   // Every path ends here, so that no negation is lost. Only the unit `word` knows of none.

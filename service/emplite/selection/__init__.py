@@ -66,7 +66,7 @@ def select(
 
     chosen = set() if options.selects_phrases else set(_words(scored, taken))
     if chosen and options.unit is None:
-        phrases = whole_phrases(scored, structure, options)
+        phrases = whole_phrases(scored, structure, options, short=True)
         taken = {p: "model" for p in phrases if not chosen.isdisjoint(range(p.first, p.stop))}
     # Every path ends here, so that no negation is lost. Only the unit `word` knows of none.
     taken = amount.with_negations(taken, {})
