@@ -66,17 +66,18 @@ class Runtime:
         scores = [TokenScores([], [])] * len(texts)
         for group in _similar_lengths(lengths):
             outputs = self.run(network_inputs([texts[i] for i in group], [tags[i] for i in group]))
-            probabilities = outputs.probabilities.tolist()
-            joins = None if outputs.joins is None else outputs.joins.tolist()
+            probabilities = _rounded(outputs.probabilities)
+            joins = None if outputs.joins is None else _rounded(outputs.joins)
             for row, index in enumerate(group):
                 size = lengths[index]
-                inner = _rounded(joins[row][: size - 1]) if joins else [NO_JOIN] * (size - 1)
-                scores[index] = TokenScores(_rounded(probabilities[row][:size]), [*inner, NO_JOIN])
+                inner = joins[row][: size - 1] if joins else [NO_JOIN] * (size - 1)
+                scores[index] = TokenScores(probabilities[row][:size], [*inner, NO_JOIN])
         return scores
 
 
-def _rounded(values: Sequence[float]) -> list[float]:
-    return [round(value * _SCALE) / _SCALE for value in values]
+def _rounded(values: NDArray[np.float32]) -> list[list[float]]:
+    rows: list[list[float]] = (np.rint(values.astype(np.float64) * _SCALE) / _SCALE).tolist()
+    return rows
 
 
 def _similar_lengths(lengths: Sequence[int]) -> Iterator[list[int]]:
