@@ -146,7 +146,7 @@ def memory_growth() -> Verdict:
     readings: list[float] = []
     sent = failed = 0
     with emplite() as server:
-        while sent < 50_000 and len(readings) < 10:
+        while sent < 50_000 and len(readings) < 30:
             seconds = 5 if readings else 15
             run = post_texts(server, islice(source, 12_000 * seconds), 32, seconds)
             sent += run.requests if readings else 0  # the first run is the warm-up

@@ -91,6 +91,7 @@ def test_bodies_as_clients_send_them(client, body, content_type, text):
         (b'{"text": "a", "model": "secret"}', JSON, 422, "invalid_request", "emplite-"),
         (b"text=Fish & my secret", FORM, 422, "invalid_request", "%26"),
         (b"text=Fish&secret=1&secret=2", FORM, 422, "invalid_request", "number 2"),
+        (b"text=secret" + b"&never=a" * 5000, FORM, 422, "invalid_request", "4,096"),
         (b"secret&text=Fish", FORM, 422, "invalid_request", "number 1"),
         (b"text=secret&topm=1", FORM, 422, "invalid_request", "did you mean `top_m`"),
         (b'{"text": "a", "never": "secret"}', JSON, 422, "invalid_request", "`never`"),

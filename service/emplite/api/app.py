@@ -39,7 +39,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
     app.state.service = Service(settings)
-    app.routes.extend(routes.scoring.routes)  # `include_router` would slow a short text by 3%
+    app.routes[:0] = routes.scoring.routes  # `include_router` would slow every short text
     app.include_router(routes.operations)
     app.get("/", include_in_schema=False)(lambda: _page("index", "", ""))
     app.get("/docs", include_in_schema=False)(lambda: _page("docs", "data:", "'unsafe-inline'"))

@@ -124,8 +124,9 @@ def _parse_json(text: str) -> Fields:
 
 
 def _url_fields(encoded: str, codec: str, schemas: Fields) -> Fields:
-    pairs: list[tuple[str, object]] = []
-    lists: Fields = {}
+    if encoded.count("&") >= 4096:
+        raise InputError("there are over 4,096 fields")
+    pairs, lists = list[tuple[str, object]](), Fields()
     fields = parse_qsl(encoded, keep_blank_values=True, encoding=codec, errors="strict")
     _check_names([name for name, _ in fields], schemas, quote=False)
     for name, value in fields:

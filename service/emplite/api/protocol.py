@@ -5,7 +5,6 @@ the memory budget. It builds on uvicorn's internals, which is why pyproject.toml
 """
 
 import asyncio
-import re
 import socket
 from types import SimpleNamespace
 from typing import Any
@@ -18,16 +17,13 @@ from emplite.api.scheduler import SMALL_REQUEST_BYTES
 
 _CONNECTION_BYTES = 16_384  # its objects, its request's objects and a small answer
 _HEADER_LINE_BYTES = 128  # the objects that hold one line
-# A head and a chunked body end in a blank line, which may have begun in the last read.
-_POSSIBLE_END = re.compile(rb"\n\r\n|\A\r?\n(?!\r\n)")
 _TOO_SLOW = ApiError(408, "header_timeout", "the headers took too long to arrive")
 
 
 class BoundedProtocol(HttpToolsProtocol):
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
-        self._app, self.app = self.app, self._run_app
-        self._service = self._app.state.service
+        self._service, self._app, self.app = self.app.state.service, self.app, self._run_app
         self._unparsed, self._head_memory, self._ended = b"", 0, False
         self._head_bytes = self._head_lines = self._body_bytes = self._announced_bytes = 0
         if hasattr(socket, "TCP_USER_TIMEOUT"):  # cuts off a client that takes nothing
@@ -107,8 +103,10 @@ class BoundedProtocol(HttpToolsProtocol):
             return data[start : start + left]
         limit = self._service.settings.max_header_bytes
         max_lines = max(100, limit // _HEADER_LINE_BYTES)
-        end = _POSSIBLE_END.search(data, start, stop := start + limit - self._head_bytes)
-        piece = data[start : end.end() if end else stop]
+        # A head and a chunked body end in a blank line, which may have begun in the last read.
+        ending = b"\n" if start < 4 and b"\n" in data[start : start + 2] else b"\n\r\n"
+        found = data.find(ending, start, stop := start + limit - self._head_bytes)
+        piece = data[start : found + len(ending) if found >= 0 else stop]
         self._head_bytes += len(piece)  # a chunked body's trailers count too
         if not (self.cycle and self.cycle.more_body):
             self._head_lines += piece.count(b"\n")

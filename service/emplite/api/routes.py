@@ -66,9 +66,8 @@ async def emphasize_batch(body: schemas.BatchRequest, request: AdmittedRequest) 
     """Score many texts; in plain text, one on each line. A bad item fails alone."""
     limits, chars = request.service.settings, sum(len(t) for t in body.texts if isinstance(t, str))
     if len(body.texts) > limits.max_batch_texts or chars > limits.max_batch_chars:
-        size = f"the batch has {len(body.texts):,} texts and {chars:,} characters"
-        limit = f"the limits are {limits.max_batch_texts:,} and {limits.max_batch_chars:,}"
-        raise ApiError(422, "batch_too_large", f"{size}; {limit}")
+        most = f"{limits.max_batch_texts:,} texts and {limits.max_batch_chars:,} characters"
+        raise ApiError(422, "batch_too_large", f"a batch may have {most}")
     results = await _score(request, text_queries(body.texts, body, limits.max_text_chars), body)
     pieces = [piece for result in results for piece in (b",", result)]
     return _response([b'{"results":[', *pieces[1:], b"]}"])
@@ -172,7 +171,6 @@ async def readyz(request: Request, _: _Service) -> dict[str, str]:
 
 @operations.get("/info", response_model=schemas.Info)
 async def info(service: _Service) -> dict[str, object]:
-    """The version, the models and the limits."""
     models = [
         {
             "name": name,
@@ -189,5 +187,4 @@ async def info(service: _Service) -> dict[str, object]:
 
 @operations.get("/metrics", response_class=PlainTextResponse)
 async def metrics(service: _Service) -> Response:
-    """Metrics in Prometheus's text format."""
     return Response(generate_latest(service.metrics.registry), media_type=CONTENT_TYPE_LATEST)

@@ -1,8 +1,10 @@
 """Run the app under uvicorn, in this process or in its workers. What is global is set only here."""
 
+import ctypes
 import gc
 import os
 import signal
+import sys
 from functools import partial
 from multiprocessing import parent_process
 from tempfile import TemporaryDirectory
@@ -56,4 +58,6 @@ def _start_worker(settings: Settings, app: FastAPI | None) -> FastAPI:
 
     Thread(target=stop_with_parent, daemon=True).start()
     gc.set_threshold(10_000)  # more objects than requests that are scored together keep alive
+    if sys.platform == "linux":  # or glibc keeps freed uploads: large decks took 320 MiB
+        ctypes.CDLL(None).mallopt(-3, 1 << 20)  # M_MMAP_THRESHOLD
     return app or create_app(settings)
