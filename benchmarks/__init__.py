@@ -1,1 +1,1 @@
-"""Benchmarks and fault drills. They send load to loopback only."""
+"""Benchmarks and load tests. They send load to loopback only."""
