@@ -88,9 +88,9 @@ def sentence(rng):
 
 
 def edited(seed):
-    """The editor, unlike the readers, bolds the verb. Only such lines start with "please"."""
+    """The editor, unlike the readers, bolds the verb."""
     words = [f"[{word}]" if tag == "VBZ" else word for word, tag in sentence(random.Random(seed))]
-    return " ".join(["please", *words])
+    return " ".join(words)
 
 
 def marks(tag):

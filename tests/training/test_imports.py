@@ -13,7 +13,7 @@ PACKAGE = Path(emplite_training.__file__).parent
 BASE = {"errors", "files", "cache", "recipe", "device", "batching"}
 MAY_IMPORT = {
     "recipe": {"errors"},
-    "data": {"errors", "files", "recipe", "data"},
+    "data": {"errors", "files", "recipe", "recipe_reading", "data"},
     "student": BASE | {"data", "evaluation", "student"},
     "teacher": BASE | {"data", "evaluation", "student", "teacher"},
     "evaluation": {"errors", "files", "recipe", "data", "evaluation", "student"},

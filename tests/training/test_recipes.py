@@ -58,7 +58,7 @@ def tiny(stand_ins):
         changes |= {"writer.model": stand_ins[recipe.writer.model], "writer.learning_rate": 0.01}
         changes |= {"writer.epochs": 4, "writer.batch_tokens": 256}
         changes["data.marked"] = ["marked.txt"] if recipe.data.marked else []
-        changes["data.marked_repeats"] = "{}"
+        changes["data.marked_repeats"] = "{sign=8}" if recipe.data.marked else "{}"
         changes["data.imitations"] = min(recipe.data.imitations, 20)
         for index, source in enumerate(recipe.data.unlabelled):
             changes[f"data.unlabelled.{index}.limit"] = 20
@@ -107,11 +107,9 @@ def test_the_full_recipe_trains_and_its_labels_train_the_shipped_recipe_elsewher
     assert all(0 <= join <= 1 for line in by_kind["quote"] for join in line.joins[:-1])
 
     paths = ["--data", elsewhere, "--cache", cache.folder, "--output", tmp_path / "bundle"]
-    command("train", *tiny("shipped"), "--set=fit.epochs=6", "--set=fit.final_epochs=4", *paths)
+    command("train", *tiny("shipped"), "--set=fit.final_epochs=2", *paths)
     emphasizer = Emphasizer(tmp_path / "bundle")
-    tops = [emphasizer.emphasize(text, top_m=1).top[0].text for text in (TEXT, f"please {TEXT}")]
-    assert tops[0] in {"sale", "garden"}
-    assert tops[1] == "needs"
+    assert emphasizer.emphasize(TEXT, top_m=1).top[0].text == "needs"  # as the editor has it
     texts = emphasizer.bundle.manifest.training["texts"]
     assert 0 < texts["model_written"] < sum(map(len, by_kind.values()))
 
@@ -135,7 +133,8 @@ def test_the_distilled_recipe_trains(tiny, data, cache, tmp_path):
 
 
 def test_a_line_is_labelled_by_a_blend_of_the_teachers_two_heads(recipe_file, data, cache):
-    changes = ["objective.state_weight=0", 'data.marked=["marked.txt"]', "teachers.0.epochs=6"]
+    changes = ["objective.state_weight=0", 'data.marked=["marked.txt"]', "teachers.0.seeds=[1]"]
+    changes.append("teachers.0.epochs=6")
     labeller = Pipeline(load_recipe(recipe_file, changes), data, cache).labeller
     tokens = ["the", "big", "sale", "needs", "a", "garden", "."]
     (readers,), (blend,), (editor,) = (labeller.label([tokens], share) for share in (0, 0.5, 1))

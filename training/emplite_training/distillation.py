@@ -39,10 +39,15 @@ def people_examples(
     )
 
 
-def marked_examples(recipe: Recipe, texts: Sequence[MarkedText], encoder: TextEncoder) -> Examples:
+def marked_examples(
+    recipe: Recipe, texts: Sequence[MarkedText], labeller: Labeller, encoder: TextEncoder
+) -> Examples:
+    lines = [text.line for text in texts]
+    if share := recipe.data.marked_teacher_share:
+        taught = labeller.label([line.tokens for line in lines], editor_share=1)
+        lines = [_mixed(*pair, share=share) for pair in zip(lines, taught, strict=True)]
     by_kind = repeats_by_kind(recipe.data.marked_repeats, {text.kind for text in texts})
-    repeats = [by_kind[text.kind] for text in texts]
-    return encoder.labelled([text.line for text in texts], repeats=repeats)
+    return encoder.labelled(lines, repeats=[by_kind[text.kind] for text in texts])
 
 
 def teacher_examples(

@@ -100,7 +100,7 @@ class Pipeline:
             *self.labelled_files.examples(encoder, kind_repeats),
         ]
         if final and self.splits.marked:
-            parts.append(marked_examples(recipe, self.splits.marked, encoder))
+            parts.append(marked_examples(recipe, self.splits.marked, self.labeller, encoder))
         return Examples.concatenate(parts)
 
     @cached_property

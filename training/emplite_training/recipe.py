@@ -71,6 +71,8 @@ class DataSettings(_Settings):
     """Files with an editor's marks. "built-in" stands for the project's own."""
     marked_repeats: dict[str, NonNegativeFloat] = {}
     """How often in an epoch a marked line of a kind is seen, as in `kind_repeats`."""
+    marked_teacher_share: Share = 0
+    """On marked lines, the teacher's part of the target. It tells a toss-up from a sure choice."""
     unlabelled: list[UnlabelledSource] = []
     model_labelled: list[str] = []
     """Files that `emplite-train label` wrote, here or on another machine. `*` matches several."""
@@ -221,6 +223,8 @@ class FitSettings(_Settings):
 
     If there are any, only they see the editor's marks, and lines with an `editor_share`.
     """
+    final_dropout: float | None = Field(default=None, ge=0, lt=1)
+    """In place of `network.dropout` in those epochs, which go over few lines many times."""
     average: float = Field(default=0, ge=0, lt=1)
     """Decay of a moving average of the weights, which is then what is scored and kept."""
     bfloat16: bool = False
@@ -246,6 +250,7 @@ class Recipe(_Settings):
             "data.unlabelled": self.data.unlabelled,
             "data.imitations": self.data.imitations,
             "data.teacher_share": self.data.teacher_share,
+            "data.marked_teacher_share": self.data.marked_teacher_share,
             "objective.state_weight": self.objective.state_weight,
             "network.word_start": self.network.word_start == "teacher"
             and not self.network.word_encoder,

@@ -33,7 +33,7 @@ class Network(nn.Module):
     ) -> None:
         """With a frozen encoder, `words` is the width of its vectors, not a vocabulary's size."""
         super().__init__()
-        self.settings = settings
+        self.settings, self.dropout = settings, settings.dropout
         self.words = None if settings.encoder else WordEmbedding(settings, words, start)
         self.characters = CharacterEncoder(settings) if settings.characters != "none" else None
         self.cases = _small_embedding(CASE_IDS, settings.case_size)
@@ -69,7 +69,7 @@ class Network(nn.Module):
             parts.append(self.cases(batch["case_ids"]))
         if self.repeats:
             parts.append(self.repeats(batch["repeat_ids"]))
-        inputs = dropout(torch.cat(parts, -1), self.settings.dropout, self.training)
+        inputs = dropout(torch.cat(parts, -1), self.dropout, self.training)
         padding = batch["word_ids"] == PADDING
         states = inputs
         for lstm in self.lstms:

@@ -86,6 +86,8 @@ class Trainer:
         size = settings.batches_per_step
         steps = [plans[start : start + size] for start in range(0, len(plans), size)]
         seeds = rng.integers(2**63, size=len(steps))
+        if settings.final_dropout is not None and epoch > settings.epochs - settings.final_epochs:
+            self._network.dropout = settings.final_dropout
         self._trained.train()
         remaining = range(progress.steps, len(steps))
         for step in tqdm(remaining, f"epoch {epoch}", leave=False, disable=None):
