@@ -11,7 +11,13 @@ from tests.support import close_to, probabilities
 
 from emplite import BundleError, Emphasizer
 from emplite.cli import main
-from emplite.model.bundle import MANIFEST_FILE, MODEL_FILE, TAGGER_FILE, default_folder, read_manifest
+from emplite.model.bundle import (
+    MANIFEST_FILE,
+    MODEL_FILE,
+    TAGGER_FILE,
+    default_folder,
+    read_manifest,
+)
 from emplite.model.tagger import unpack_tagger
 
 STORED_BUNDLES = Path(__file__).parent / "stored_bundles"

@@ -44,7 +44,7 @@ def mark_calibration(texts: Sequence[MarkedText], emphasize: Emphasize) -> Calib
 def top_token_is_bold(texts: Sequence[MarkedText], scores: Sequence[Sequence[float]]) -> float:
     """`top_word` for a network in training, which scores tokens."""
     pairs = ((text.line.emphasis, row) for text, row in zip(texts, scores, strict=True))
-    return fmean(labels[np.argmax(row)] > 0.5 for labels, row in pairs if max(labels) > 0.5)
+    return fmean(labels[int(np.argmax(row))] > 0.5 for labels, row in pairs if max(labels) > 0.5)
 
 
 def _judged(texts: Sequence[MarkedText], emphasize: Emphasize) -> Iterator[list[tuple[Word, bool]]]:
