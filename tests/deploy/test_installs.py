@@ -34,7 +34,9 @@ def assert_serves(server):
         "html": samples.html(1),
         "csv&column=Headline": samples.csv(1),
     }.items():
-        marked = server.client.post(f"/emphasize/document?type={query}", content=content)
+        marked = server.client.post(
+            f"/emphasize/document?density=0.3&type={query}", content=content
+        )
         assert int(marked.raise_for_status().headers["emplite-marks"]) > 0
 
 

@@ -125,7 +125,7 @@ def test_labels_and_result_follow_the_controls_after_back(page, write, emphasize
     expect(page.locator("#top-m")).to_have_value("4")
     expect(slider_labels(page)).to_have_text(["4", "any", "10%"])
     expect(page.locator("#poster")).to_have_text(TEXT)
-    expect_spans(page, emphasizer.emphasize(TEXT, top_m=4, threshold=0.1))
+    expect_spans(page, emphasizer.emphasize(TEXT, top_m=4, threshold=0.1, unit="word"))
 
 
 def test_it_works_by_keyboard(page):
