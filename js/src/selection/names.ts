@@ -59,7 +59,8 @@ export function findNames(words: readonly ScoredWord[], sentence: Range): Range[
 }
 
 /** Even a function word counts where only a name explains its capital: "Theresa May". */
-function mayName({ key, form }: ScoredWord, capitalTells: boolean): boolean {
-  if (!FUNCTION_WORDS.has(key) && !NEGATIONS.has(key)) return true;
+function mayName({ key, form, tag }: ScoredWord, capitalTells: boolean): boolean {
+  const isCommon = FUNCTION_WORDS.has(key) || NEGATIONS.has(key) || DAYS.has(key);
+  if (!isCommon && tag !== "DT") return true;
   return capitalTells && isTitle(form) && key !== "i";
 }

@@ -10,7 +10,8 @@ from emplite.selection.lexicon import DAYS, FUNCTION_WORDS, MONTHS, NAME_LINKS, 
 WEAK_JOIN = 0.2
 """Enough for two words that look as if they belong together."""
 _CAPITAL = regex.compile(r"\p{Ll}*\p{Lu}")
-_SELDOM_NAMES = FUNCTION_WORDS | NEGATIONS | DAYS | MONTHS
+_COMMON_WORDS = FUNCTION_WORDS | NEGATIONS | DAYS
+_SELDOM_NAMES = _COMMON_WORDS | MONTHS
 
 
 def find_names(words: Sequence[ScoredWord], sentence: range) -> list[range]:
@@ -27,9 +28,8 @@ def find_names(words: Sequence[ScoredWord], sentence: range) -> list[range]:
             continue
         stop = first + 1
         # Within a sentence, a full stop ends an initial or a title.
-        while stop < sentence.stop and words[stop - 1].punctuation in ("", "&", "."):
-            last, word = stop - 1, words[stop - 1]
-            keys = [ahead.key for ahead in words[stop : stop + 2]]
+        while stop < sentence.stop and (word := words[stop - 1]).punctuation in ("", "&", "."):
+            last, keys = stop - 1, [ahead.key for ahead in words[stop : stop + 2]]
             links = 2 if keys == ["of", "the"] else keys[0] in NAME_LINKS  # "Bank of America"
             following = stop + links * (stop + links in parts)
             is_noun, opens = not has_tag(word, "VB"), last == sentence.start
@@ -53,5 +53,5 @@ def find_names(words: Sequence[ScoredWord], sentence: range) -> list[range]:
 
 def _may_name(word: ScoredWord, capital_tells: bool) -> bool:
     """Even a function word counts where only a name explains its capital: "Theresa May"."""
-    is_content = word.key not in FUNCTION_WORDS and word.key not in NEGATIONS
+    is_content = word.key not in _COMMON_WORDS and word.tag != "DT"
     return is_content or (capital_tells and word.form.istitle() and word.key != "i")

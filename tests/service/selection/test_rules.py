@@ -83,6 +83,8 @@ def test_a_figure_keeps_its_unit(given_scores, example):
         "we tried the [^Pixel~9 Pro] last spring",
         "a song by [^Brian May] was played",
         "go and find [Capt. ^Nemo] for us",
+        "Every [^Zorbex] kettle has a lid",
+        "BIG SAVINGS AT [^ZORBEX] TOMORROW",
         "we flew from [^Oslo], Rome was closed",
     ],
 )
