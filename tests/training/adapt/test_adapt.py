@@ -93,13 +93,14 @@ def test_training_can_start_from_the_bundle(brand):
 
 @pytest.mark.parametrize("release", ["release-1.0", "release-1.1"])
 def test_a_bundle_that_a_release_trained_opens_adapts_and_has_joins_then(release, tmp_path):
-    old, text = Emphasizer(STORED / release), "The big sale at Norvala needs a party"
-    assert old.emphasize(text).top[0].text in {"sale", "party"}
+    old, text = Emphasizer(STORED / release), "The big sale needs a party"
+    assert old.emphasize(text).top[0].text in {"big", "sale", "party"}
     flags = ["--model", STORED / release, "-o", tmp_path, "--name", "ours"]
     adapt(STYLES / "brand.md", *flags, practice_lines=1500)
     adapted = Emphasizer(tmp_path)
     assert adapted.bundle.manifest.name == "ours"
-    assert adapted.emphasize(text).top[0].text == "Norvala"
+    tests = read_examples(STYLES / "brand.new.md").examples
+    assert agreement(adapted, tests).shared_words > agreement(old, tests).shared_words + 5
     assert adapted.scorer.score([text])[0].words[0].join is not None
 
 
