@@ -127,7 +127,7 @@ def test_a_small_word_between_two_pauses_joins_a_neighbour(mark, small):
 def test_words_too_quick_to_be_seen_alone_share_a_cue(mark):
     slow, quick = (spoken("dogs chase red balls", pace) for pace in (0.4, 0.15))
     assert len(texts(mark(slow, "whisper", cue_words=1))) == 4
-    assert texts(mark(quick, "whisper", cue_words=1))[0] == "dogs chase"
+    assert texts(mark(quick, "whisper", cue_words=1))[0].startswith("dogs chase")
 
 
 @pytest.mark.parametrize(

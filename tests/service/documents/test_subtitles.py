@@ -227,7 +227,11 @@ def test_a_line_that_grows_and_a_refrain_keep_their_emphasis(marked):
 
 
 def test_a_film_has_no_long_bare_stretch_and_some_bare_cues(marked):
-    cues = re.findall(r"--> .*\n((?:.+\n)+)", marked(samples.subtitles(10)[0], "srt"))
+    # No long line comes twice, since a refrain keeps the marks that it had, or none.
+    sentences = (sentence.split(" ", 2) for sentence in dict.fromkeys(samples.sentences(25)))
+    lines = [line for first, second, rest in sentences for line in (f"{first} {second}", rest)]
+    cues = re.findall(r"--> .*\n((?:.+\n)+)", marked(srt(*lines), "srt"))
+    assert len(cues) == len(lines)
     pattern = "".join("x" if "<b>" in cue else "." for cue in cues)
     assert "." in pattern
     assert "." * 9 not in pattern
