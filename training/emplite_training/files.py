@@ -7,11 +7,11 @@ import lzma
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from glob import glob
-from importlib.resources import files
 from pathlib import Path
 from typing import IO, Any
 
 from emplite.errors import InputError
+from emplite.model.bundle import default_folder
 from emplite.text.lines import read_lines
 from emplite_training.errors import TrainingError
 
@@ -22,7 +22,7 @@ _OPENERS: dict[str, Callable[..., IO[Any] | gzip.GzipFile]] = {".gz": gzip.open,
 
 def bundle_folder(data: Path, name: str) -> Path:
     """A recipe names a bundle by its folder, or the shipped one as "built-in"."""
-    return Path(str(files("emplite_model"))) if name == "built-in" else data / name
+    return default_folder() if name == "built-in" else data / name
 
 
 def matching_files(data: Path, patterns: Sequence[str]) -> list[Path]:
