@@ -63,6 +63,15 @@ def test_a_graph_that_differs_from_pytorch_is_refused(paper, tmp_path, monkeypat
         export(paper, tmp_path)
 
 
+def test_a_network_that_rounding_would_spoil_is_refused(paper):
+    network, objective = untrained(paper, JOINS)
+    # One huge weight, on a unit that is never on, rounds the rest of its row to zero.
+    network.dense.bias.data[0], network.dense.bias.data[1:] = -100, 1
+    network.output.weight.data[:], network.output.weight.data[0, 0] = 0.1, 100
+    with pytest.raises(TrainingError, match=r"where 0\.02 is allowed"):
+        checked_model(network, objective, paper.vocabulary, paper.validation.encoded)
+
+
 def test_a_graph_whose_joins_alone_differ_is_refused(paper, monkeypatch):
     network, objective = untrained(paper, JOINS)
     other_head, joins = untrained(paper, JOINS, seed=1)[0].join_head, graph._joins

@@ -15,7 +15,8 @@ from emplite_training.student.network import Network
 from emplite_training.student.objectives import Objective
 
 _FLOAT_NOISE = 1e-4
-_QUANTISATION_NOISE = 0.05
+# A mean: rounding may tip a single token, and that must not cost a whole run.
+_QUANTISATION_NOISE = 0.02
 
 
 def checked_model(
@@ -39,8 +40,9 @@ def checked_model(
         outputs = runtime.run({name: values.int().numpy() for name, values in batch.items()})
         arrays = (torch.from_numpy(array) for array in outputs if array is not None)
         found = _meaningful(batch, *arrays)
-        for reference, allowed in ((collapsed, _FLOAT_NOISE), (network, _QUANTISATION_NOISE)):
-            gap = (found - _expected(reference, objective, batch)).abs().max()
+        fault = (found - _expected(collapsed, objective, batch)).abs().max()
+        rounding = (found - _expected(network, objective, batch)).abs().mean()
+        for gap, allowed in ((fault, _FLOAT_NOISE), (rounding, _QUANTISATION_NOISE)):
             if not gap <= allowed:
                 raise TrainingError(
                     f"the ONNX file differs from PyTorch by {gap:.5f}, where {allowed} is allowed"

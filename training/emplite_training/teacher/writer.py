@@ -42,7 +42,8 @@ class Writer:
         for start in tqdm(starts, "writing", unit="shard", disable=None, leave=False):
             size = min(_SHARD_LINES, count - start)
             key = digest(self._key, self._settings.temperature, style, start, size)
-            build = partial(self._write_shard, style, size, int(key, 16))
+            seed = int(digest(style, start), 16)  # not the key, which holds the model's path
+            build = partial(self._write_shard, style, size, seed)
             lines += orjson.loads(self._cache.get(f"lines-{key}.json", build).read_bytes())
         return lines
 
