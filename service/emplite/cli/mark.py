@@ -20,6 +20,7 @@ from emplite.documents import (
     mark_document,
     run_to_end,
 )
+from emplite.documents.errors import NoTranscriptError
 from emplite.documents.subtitles.options import CaptionOptions
 from emplite.emphasizer import Emphasizer
 from emplite.errors import InputError
@@ -90,8 +91,7 @@ class _Run:
                     if error.code == "invalid_request" and not self._several:
                         raise
                     message = re.sub(r"\(max_\w+\)", _as_flag, str(error))
-                    # A folder's JSON is mostly settings and data.
-                    is_other = job.source.in_folder and "no transcript" in message
+                    is_other = job.source.in_folder and isinstance(error, NoTranscriptError)
                     say(f"{job.source}: {'passed over; ' * is_other}{message}")
                     succeeded = succeeded and is_other
         return succeeded

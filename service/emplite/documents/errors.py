@@ -1,6 +1,10 @@
-"""The two ways in which a document is refused. No message quotes the document."""
+"""The ways in which a document is refused. No message quotes the document."""
 
 from emplite.errors import InputError
+
+
+class NoTranscriptError(InputError):
+    """The JSON is of some other kind, as most of a folder's is."""
 
 
 def malformed(message: str) -> InputError:

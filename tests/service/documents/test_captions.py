@@ -164,7 +164,7 @@ def test_looks(mark, options, expected):
 @pytest.mark.parametrize(
     ("kind", "options", "cause"),
     [
-        ("html", {"cue_words": 3}, "only for subtitles and transcripts"),
+        ("html", {"cue_words": 3}, "only for the types srt, vtt, ass, whisper"),
         ("srt", {"karaoke": True}, "set `to` to ass or vtt"),
         ("vtt", {"look": "box"}, "only for ASS"),
         ("ass", {"font": "Arial,9\nStyle"}, "one font"),

@@ -61,7 +61,7 @@ def test_a_bad_file_is_refused_with_its_cause(refusal, kind, content, cause):
     [
         ("odt", {}, "`type`"),
         ("srt", {"offsets": "utf16"}, "unknown field `offsets`"),
-        ("html", {"to": "vtt"}, "`to` is only for subtitles"),
+        ("html", {"to": "vtt"}, "`to` is only for the types srt, vtt, ass, whisper"),
         ("srt", {"format": "html"}, "`format` is only for the types csv, text"),
         ("srt", {"color": "gold"}, "`color`: must be a hexadecimal colour"),
         ("srt", {"color": "#fff", "markers": ["<", ">"]}, "not both"),

@@ -68,12 +68,8 @@ class CaptionOptions(BaseModel):
 
     @model_validator(mode="after")
     def _fit_the_captions(self) -> Self:
-        for name in CaptionOptions.model_fields:
-            if name == "type" or not getattr(self, name):
-                continue
-            if self.type not in CAPTION_SOURCES:
-                raise ValueError(f"`{name}` is only for subtitles and transcripts")
-            if name in _ONLY_FOR_ASS and self.output_type != "ass":
+        for name in _ONLY_FOR_ASS:
+            if getattr(self, name) and self.output_type != "ass":
                 raise ValueError(f"`{name}` is only for ASS captions; set `to` to ass")
         if self.karaoke and self.output_type == "srt":
             raise ValueError("SubRip cannot show `karaoke`; set `to` to ass or vtt")

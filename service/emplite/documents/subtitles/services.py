@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from emplite.documents.errors import malformed
+from emplite.documents.errors import NoTranscriptError, malformed
 from emplite.documents.subtitles.words import Word
 
 LONGEST_USUAL_WORD_SECONDS = 20
@@ -36,9 +36,8 @@ def read_items(root: Any) -> Iterator[Word]:
             return _assembly_ai(root)  # its times are milliseconds
     if root.keys() & {"words", "segments", "transcription", "chunks"}:
         return _whisper(root)
-    raise malformed(
-        "the JSON is no transcript of Whisper, AssemblyAI, Deepgram, Amazon Transcribe or Google"
-    )
+    known = "Whisper, AssemblyAI, Deepgram, Amazon Transcribe or Google"
+    raise NoTranscriptError(f"the JSON is no transcript of {known}", "malformed_document")
 
 
 def _whisper(root: _Object) -> Iterator[Word]:
