@@ -1,11 +1,13 @@
 // Builds dist/ and model/. The model and the word lists come from the Python package.
-import { cpSync, rmSync } from "node:fs";
+import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 
 for (const folder of ["dist", "model"]) rmSync(folder, { recursive: true, force: true });
-for (const file of ["manifest.json", "model.onnx", "tagger.bin"]) {
-  cpSync(`../model_artifacts/emplite_model/${file}`, `model/${file}`);
-}
+const bundle = "../model_artifacts/emplite_model";
+for (const file of ["model.onnx", "tagger.bin"]) cpSync(`${bundle}/${file}`, `model/${file}`);
+// The recipe and the scores would only take room.
+const { format_version, name, files } = JSON.parse(readFileSync(`${bundle}/manifest.json`, "utf8"));
+writeFileSync("model/manifest.json", JSON.stringify({ format_version, name, files }));
 cpSync("../LICENSE", "LICENSE");
 
 await build({
