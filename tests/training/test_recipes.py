@@ -10,6 +10,7 @@ import transformers
 from emplite import Emphasizer
 from emplite_training.cli import main
 from emplite_training.data.model_labelled import lines_by_kind
+from emplite_training.data.splits import load_splits
 from emplite_training.data.unlabelled import gather_sources
 from emplite_training.pipeline import Pipeline
 from emplite_training.recipe import DataSettings
@@ -142,6 +143,17 @@ def test_a_line_is_labelled_by_a_blend_of_the_teachers_two_heads(recipe_file, da
     assert editor.emphasis[2] < 0.5 < editor.emphasis[3]
     mean = (np.array(readers.emphasis) + editor.emphasis) / 2
     assert blend.emphasis == pytest.approx(mean, abs=0.01)
+
+
+def test_splices_for_the_editor_are_new_lines_made_of_the_marked_ones(paper, tmp_path):
+    (path := tmp_path / "marked.txt").write_text("Pool [closed] for cleaning\nWait for [green]")
+    source = {"generator": "splices", "limit": 20, "editor_share": 1}
+    settings = DataSettings(marked=[str(path)], unlabelled=[source])
+    (gathered,) = gather_sources(settings, paper.data, load_splits(paper.data, settings))
+    assert {" ".join(text) for text in gathered.texts} == {
+        "Pool closed for green",
+        "Wait for cleaning",
+    }
 
 
 def test_lines_that_are_labelled_again_are_those_of_the_named_kinds(paper, tmp_path):

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from emplite_training.data.augment import augmented
 from emplite_training.data.labels import LabelledLine
@@ -22,32 +23,23 @@ log = logging.getLogger(__name__)
 def people_examples(
     recipe: Recipe, splits: Splits, labeller: Labeller, encoder: TextEncoder
 ) -> Examples:
-    """The texts that people labelled, with as much of the teachers' view as the recipe wants."""
-    data, with_states = recipe.data, bool(recipe.objective.state_weight)
-    short = augmented(splits.train, recipe.augment, recipe.fit.seed)
+    data, short = recipe.data, augmented(splits.train, recipe.augment, recipe.fit.seed)
     lines = [text.line for text in short + splits.slides]
     repeats = [data.labelled_repeats] * len(short) + [data.slide_repeats] * len(splits.slides)
-    if not (data.teacher_share or with_states):
-        return encoder.labelled(lines, repeats=repeats)
-
-    shards = list(labeller.shards([line.tokens for line in lines], with_states=with_states))
-    taught = [line for shard in shards for line in shard.lines]
-    mixed = [_mixed(*pair, share=data.teacher_share) for pair in zip(lines, taught, strict=True)]
-    states = [shard.states for shard in shards if shard.states is not None]
-    return encoder.labelled(
-        mixed, repeats=repeats, states=np.concatenate(states) if states else None
-    )
+    lines, states = _taught(recipe, lines, labeller, share=data.teacher_share, editor_share=0)
+    return encoder.labelled(lines, repeats=repeats, states=states)
 
 
 def marked_examples(
     recipe: Recipe, texts: Sequence[MarkedText], labeller: Labeller, encoder: TextEncoder
 ) -> Examples:
-    lines = [text.line for text in texts]
-    if share := recipe.data.marked_teacher_share:
-        taught = labeller.label([line.tokens for line in lines], editor_share=1)
-        lines = [_mixed(*pair, share=share) for pair in zip(lines, taught, strict=True)]
-    by_kind = repeats_by_kind(recipe.data.marked_repeats, {text.kind for text in texts})
-    return encoder.labelled(lines, repeats=[by_kind[text.kind] for text in texts])
+    data, lines = recipe.data, [text.line for text in texts]
+    by_kind = repeats_by_kind(data.marked_repeats, {text.kind for text in texts})
+    repeats = [by_kind[text.kind] for text in texts]
+    lines, states = _taught(
+        recipe, lines, labeller, share=data.marked_teacher_share, editor_share=1
+    )
+    return encoder.labelled(lines, repeats=repeats, editor_share=1, states=states)
 
 
 def teacher_examples(
@@ -57,7 +49,31 @@ def teacher_examples(
     for source in sources:
         log.info("labelling %s lines of %s", f"{len(source.texts):,}", source.kind)
         for shard in labeller.shards(source.texts, source.editor_share, with_states=with_states):
-            yield encoder.labelled(shard.lines, repeats=source.repeats, states=shard.states)
+            yield encoder.labelled(
+                shard.lines,
+                repeats=source.repeats,
+                editor_share=source.editor_share,
+                states=shard.states,
+            )
+
+
+def _taught(
+    recipe: Recipe,
+    lines: list[LabelledLine],
+    labeller: Labeller,
+    *,
+    share: float,
+    editor_share: float,
+) -> tuple[list[LabelledLine], NDArray[np.float16] | None]:
+    """The lines with that share of the teachers' view, and their states if the recipe wants any."""
+    if not share:
+        return lines, None
+    texts, with_states = [line.tokens for line in lines], bool(recipe.objective.state_weight)
+    shards = list(labeller.shards(texts, editor_share, with_states=with_states))
+    taught = [line for shard in shards for line in shard.lines]
+    mixed = [_mixed(*pair, share=share) for pair in zip(lines, taught, strict=True)]
+    states = [shard.states for shard in shards if shard.states is not None]
+    return mixed, np.concatenate(states) if states else None
 
 
 def _mixed(people: LabelledLine, teachers: LabelledLine, *, share: float) -> LabelledLine:

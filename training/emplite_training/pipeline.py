@@ -76,7 +76,7 @@ class Pipeline:
         texts = chain(
             (text.tokens for text in splits.train + splits.slides),
             (text.tokens for text in splits.marked * _MARKED_WORD_WEIGHT),
-            *(source.texts for source in self.sources if not source.is_relabelled),
+            *(source.texts for source in self.sources if source.has_new_words),
         )
         counts = Counter(chain.from_iterable(texts)) + self.labelled_files.token_counts
         known = self.earlier.vocabulary if self.earlier else []

@@ -47,6 +47,7 @@ class UnlabelledSource(_Settings):
     kinds: list[str] = []
     """Keep only these values of a table's `kind` column."""
     generator: Literal["patterns", "swaps", "splices"] | None = None
+    """With an `editor_share`, splices are of the marked lines, and not of the readers' texts."""
     limit: PositiveInt | None = None
     repeats: PositiveInt = 1
     imitations: NonNegativeInt = 0
@@ -165,6 +166,12 @@ class NetworkSettings(_Settings):
     dense_size: NonNegativeInt = 12
     join_size: NonNegativeInt = 0
     """Units of the second output, which says whether neighbouring tokens belong together."""
+    editor_head: bool = False
+    """A head for the editor's taste beside the readers', and a gate that blends them by text."""
+    gate_scale: PositiveFloat = 1
+    """In use, the gate's logit is multiplied by this. Over 1, more texts get one taste alone."""
+    gate_bias: float = 0
+    """Is then added to it. Below 0, a text in doubt leans to the readers."""
     dropout: float = Field(default=0.2, ge=0, lt=1)
     recurrent_dropout: float = Field(default=0.2, ge=0, lt=1)
 
@@ -180,8 +187,10 @@ class ObjectiveSettings(_Settings):
     ranking_weight: NonNegativeFloat = 0
     join_weight: NonNegativeFloat = 0.5
     """Weight of the loss on joins, if the network has that output."""
+    gate_weight: NonNegativeFloat = 0
+    """Weight of teaching the gate each line's `editor_share`, which then blends the heads too."""
     state_weight: NonNegativeFloat = 0
-    """Weight of matching the first teacher's hidden states."""
+    """Weight of matching the first teacher's hidden states, on the lines that it labels."""
 
 
 class AugmentSettings(_Settings):
@@ -264,10 +273,6 @@ class Recipe(_Settings):
             raise ValueError("editor_share needs files in data.marked")
         if self.network.word_start == "glove" and not (self.data.glove or self.network.encoder):
             raise ValueError('name a file in data.glove, or set network.word_start = "random"')
-        if self.objective.state_weight and (self.data.model_labelled or self.data.marked):
-            raise ValueError(
-                "objective.state_weight needs states, which data.model_labelled and marked lack"
-            )
         return self
 
     def changed(self, changes: Mapping[str, Any]) -> "Recipe":

@@ -7,6 +7,7 @@ import pytest
 from emplite_training.cache import Cache
 from emplite_training.data.labels import LabelledLine
 from emplite_training.recipe import AugmentSettings, FitSettings
+from emplite_training.student.dataset import Examples
 from emplite_training.student.encoding import TextEncoder
 from emplite_training.student.labelled_files import LabelledFiles
 
@@ -21,6 +22,12 @@ poster\tHELD OUT !\t1 2 3\t5 5
 @pytest.fixture
 def encoder(paper):
     return TextEncoder(["big", "sale"], paper.packed_tagger)
+
+
+def test_lines_without_a_teachers_states_get_zeros_beside_those_that_have_them(encoder):
+    line = LabelledLine(["Big", "sale"], [0.5, 1], [0.75, nan])
+    parts = [encoder.labelled([line]), encoder.labelled([line], states=np.ones((2, 3), "float16"))]
+    assert Examples.concatenate(parts).columns["states"].sum(1).tolist() == [0, 0, 3, 3]
 
 
 def test_words_are_as_weakly_joined_as_the_punctuation_that_was_stripped(encoder):

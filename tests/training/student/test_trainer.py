@@ -5,6 +5,7 @@ from emplite_training.cache import Cache
 from emplite_training.pipeline import Pipeline
 from emplite_training.recipe import FitSettings
 from emplite_training.student import trainer
+from emplite_training.student.validation import predict
 
 
 def test_a_run_interrupted_within_an_epoch_resumes_to_the_same_weights(
@@ -50,6 +51,25 @@ def test_only_the_final_epochs_see_marked_lines_and_changing_those_keeps_the_oth
     assert epochs_run() == ["epoch 1", "epoch 2"]
     marked.write_text("the sale [starts]")
     assert epochs_run() == ["epoch 2"]
+
+
+def test_the_gate_gives_each_kind_of_text_its_own_taste(paper, tmp_path):
+    """Only the readers' texts end in a full stop. They mark nouns, and the editor the verb."""
+    (marked := tmp_path / "marked.txt").write_text(
+        (paper.data / "marked.txt").read_text().replace(" .", " !")
+    )
+    changes = {"data.marked": [str(marked)], "network.editor_head": True, "fit.decay": True}
+    changes |= {"objective.gate_weight": 1, "fit.epochs": 12, "fit.learning_rate": 0.01}
+    pipeline = Pipeline(paper.recipe.changed(changes), paper.data, paper.cache)
+    texts = [f"the big sale needs a garden {mark}".split() for mark in ".!"]
+
+    def verb_is_best():
+        rows = predict(pipeline.network, pipeline.objective, pipeline.encoder.encode(texts))
+        return [row[3] == max(row) for row in rows]
+
+    assert verb_is_best() == [False, True]
+    pipeline.network.editor_head.bias = -100
+    assert verb_is_best() == [False, False]
 
 
 def test_the_rate_rises_stays_and_falls_to_zero():

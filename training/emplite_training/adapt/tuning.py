@@ -40,7 +40,7 @@ def tune(network: Network, lessons: Examples) -> None:
 
 def _loss(network: Network, batch: Batch) -> Tensor:
     present, targets = batch["word_ids"] != PADDING, batch["targets"]
-    logits, join_logits, _ = network(batch)
+    logits, join_logits, *_ = network(batch)
     logits = logits[..., 0]
     # Under cross-entropy alone, a network that is unsure whether the style applies gives every
     # line a little of it. Under absolute error, it keeps to the likelier answer.

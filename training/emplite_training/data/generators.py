@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from emplite.text.tokens import tokenize, tokenize_items
 from emplite_training.data.corpus import LabelledText
+from emplite_training.data.marked import MarkedText
 from emplite_training.recipe_reading import RECIPES, read_toml
 
 _SLOT = re.compile(r"\{(\w+)\}")
@@ -64,7 +65,7 @@ def swaps(texts: Sequence[LabelledText], rng: random.Random) -> Iterator[list[st
         yield tokenize_items(items).tokens
 
 
-def splices(texts: Sequence[LabelledText], rng: random.Random) -> Iterator[list[str]]:
+def splices(texts: Sequence[LabelledText | MarkedText], rng: random.Random) -> Iterator[list[str]]:
     """The start of one labelled text and the end of another, joined at a word that both have."""
     places = defaultdict(list)
     for text in texts:
@@ -74,10 +75,10 @@ def splices(texts: Sequence[LabelledText], rng: random.Random) -> Iterator[list[
         head = rng.choice(texts).tokens
         cut = rng.randrange(len(head))
         if head[cut] in _CLAUSE_ENDS and rng.random() < 0.5:
-            yield head[:cut] or head
+            yield list(head[:cut] or head)
         else:
             tail, start = rng.choice(places[head[cut].lower()] or [(head, cut)])
-            yield head[: cut + 1] + tail[start + 1 :]
+            yield [] if tail is head else [*head[: cut + 1], *tail[start + 1 :]]
 
 
 def _cased_like(model: str, word: str) -> str:

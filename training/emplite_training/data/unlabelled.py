@@ -28,6 +28,11 @@ class Source(NamedTuple):
     editor_share: float = 0
     is_relabelled: bool = False
 
+    @property
+    def has_new_words(self) -> bool:
+        """Whether its words count for the vocabulary, or have been counted elsewhere."""
+        return not self.is_relabelled and self.kind != "splices"
+
 
 def read_plain_lines(path: Path, kinds: Sequence[str] = ()) -> list[str]:
     """A file's lines, or the `text` column if it is a table with such a header."""
@@ -55,7 +60,7 @@ def gather(
     seen = set(splits.reserved)
     texts = []
     for tokens in _candidates(source, data, splits, labelled):
-        if (key := fingerprint(tokens)) not in seen:
+        if tokens and (key := fingerprint(tokens)) not in seen:
             seen.add(key)
             texts.append(tokens)
             if len(texts) == source.limit:
@@ -83,5 +88,5 @@ def _candidates(
     elif source.generator == "swaps":
         stream = generators.swaps(splits.train, rng)
     else:
-        stream = generators.splices(splits.train, rng)
+        stream = generators.splices(splits.marked if source.editor_share else splits.train, rng)
     return islice(stream, (source.limit or 0) * _ATTEMPTS_PER_LINE)

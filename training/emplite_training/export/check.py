@@ -52,7 +52,7 @@ def checked_model(
 
 @torch.inference_mode()
 def _expected(network: Network, objective: Objective, batch: Batch) -> Tensor:
-    logits, join_logits, _ = network.eval()(batch)
+    logits, join_logits, *_ = network.eval()(batch)
     joins = None if join_logits is None else join_logits.sigmoid()
     return _meaningful(batch, objective.scores(logits), joins)
 

@@ -19,7 +19,13 @@ from torch import Tensor, nn
 
 from emplite.model.features import CHARACTERS_PER_TOKEN
 from emplite.model.runtime import VOCABULARY_KEY
-from emplite_training.student.layers import BiLstm, CharacterEncoder, JoinHead, SelfAttention
+from emplite_training.student.layers import (
+    BiLstm,
+    CharacterEncoder,
+    EditorHead,
+    JoinHead,
+    SelfAttention,
+)
 from emplite_training.student.network import Network
 from emplite_training.student.objectives import CLASS_WEIGHTS, Objective
 
@@ -91,6 +97,10 @@ class _Graph:
     def permute(self, values: str, *order: int) -> str:
         return self.node("Transpose", values, perm=order)
 
+    def split(self, values: str, *names: str, axis: int) -> Sequence[str]:
+        self.nodes.append(helper.make_node("Split", [values], names, axis=axis))
+        return names
+
     def reshape(self, values: str, *shape: int) -> str:
         return self.node("Reshape", values, self.constant(shape))
 
@@ -146,7 +156,10 @@ def build_model(network: Network, objective: Objective, vocabulary: Sequence[str
     if network.join_head:
         _joins(graph, network.join_head, features)
         graph.output("joins")
-    _scores(graph, objective, graph.linear(network.output, features) if network.output else hidden)
+    logits = graph.linear(network.output, features) if network.output else hidden
+    if network.editor_head:
+        logits = graph.node("Add", logits, _shifts(graph, network.editor_head, features, present))
+    _scores(graph, objective, logits)
     graph.output("probabilities")
 
     outputs = graph.outputs[::-1]  # programs that read only the first output get the probabilities
@@ -179,10 +192,8 @@ def _recur(graph: _Graph, network: Network, inputs: str, present: str) -> str:
 
 def _self_attention(graph: _Graph, layer: SelfAttention, values: str, present: str) -> str:
     projected = graph.reshape(graph.linear(layer.projection, values), 0, 0, -1, layer.head_size)
-    queries, keys, contents = names = ["queries", "keys", "contents"]
-    graph.nodes.append(
-        helper.make_node("Split", [graph.permute(projected, 1, 2, 0, 3)], names, axis=1)
-    )
+    by_head = graph.permute(projected, 1, 2, 0, 3)
+    queries, keys, contents = graph.split(by_head, "queries", "keys", "contents", axis=1)
     scores = graph.node("MatMul", queries, graph.permute(keys, 0, 1, 3, 2))
     scores = graph.node("Mul", scores, graph.constant(torch.tensor(layer.scale)))
     off_diagonal = [
@@ -238,6 +249,16 @@ def _joins(graph: _Graph, head: JoinHead, features: str) -> None:
     weights = graph.reshape(graph.weight(head.output.weight), -1)
     logits = graph.node("MatMul", weights, graph.node("Relu", pairs))
     graph.node("Sigmoid", graph.node("Add", logits, graph.constant(head.output.bias)))
+
+
+def _shifts(graph: _Graph, head: EditorHead, features: str, present: str) -> str:
+    projected = graph.permute(graph.linear(head.projection, features), 2, 0, 1)
+    shifts, votes, energies = graph.split(projected, "shifts", "votes", "energies", axis=0)
+    weighted = graph.node("Mul", votes, graph.softmax(energies, present))
+    gates = graph.node("ReduceSum", weighted, graph.constant([2]))
+    scale, bias = (graph.constant(torch.tensor(float(n))) for n in (head.scale, head.bias))
+    shares = graph.node("Sigmoid", graph.node("Add", graph.node("Mul", gates, scale), bias))
+    return graph.permute(graph.node("Mul", shifts, shares), 1, 2, 0)
 
 
 def _scores(graph: _Graph, objective: Objective, logits: str) -> None:

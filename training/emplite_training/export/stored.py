@@ -61,8 +61,8 @@ def _fill_network(network: Network, tensors: Iterator[Tensor]) -> None:
         if bilstm is network.lstms[-1]:
             _fill(network.self_attention, tensors)
         _fill_lstm(bilstm.lstm, tensors)
-    heads = network.dense, network.attention, network.context, network.join_head, network.output
-    for module in (network.tags, *heads):
+    heads = network.join_head, network.output, network.editor_head
+    for module in (network.tags, network.dense, network.attention, network.context, *heads):
         _fill(module, tensors)
 
 

@@ -19,6 +19,9 @@ from emplite_training.recipe import AugmentSettings, FitSettings
 
 Batch = dict[str, torch.Tensor]
 
+STATE_SIZE = 64
+"""How many numbers stand for a teacher's hidden state."""
+
 _CHUNK_TEXTS = 4096
 
 
@@ -57,8 +60,15 @@ class Examples:
 
     @classmethod
     def concatenate(cls, parts: Sequence[Self]) -> Self:
+        """A column that only some parts have is zero in the others."""
+        samples = {name: values[:0] for part in parts for name, values in part.columns.items()}
+
+        def column(part: Self, name: str) -> NDArray[Any]:
+            shape = part.lengths.sum(), *samples[name].shape[1:]
+            return part.columns.get(name, np.zeros(shape, samples[name].dtype))
+
         return cls(
-            {name: np.concatenate([p.columns[name] for p in parts]) for name in parts[0].columns},
+            {name: np.concatenate([column(part, name) for part in parts]) for name in samples},
             np.concatenate([part.lengths for part in parts]),
             np.concatenate([part.repeats for part in parts]),
         )

@@ -40,10 +40,12 @@ class TextEncoder:
         lines: Sequence[LabelledLine],
         *,
         repeats: ArrayLike = 1,
+        editor_share: float = 0,
         states: NDArray[np.float16] | None = None,
     ) -> Examples:
         """`repeats` is one number or one for each line; `states` has a row for each token."""
         examples = self.encode([line.tokens for line in lines])
+        examples.columns["editor_shares"] = np.full(examples.lengths.sum(), editor_share, "float16")
         if states is not None:
             examples.columns["states"] = states
         return examples.with_labels(lines, repeats=repeats)

@@ -145,6 +145,28 @@ class JoinHead(nn.Module):
         return logits.squeeze(-1)
 
 
+class EditorHead(nn.Module):
+    """Shifts the readers' logits to the editor's, as far as a gate finds the text to be theirs.
+
+    The editor and the readers disagree too much for one output to learn both without blurring.
+    """
+
+    def __init__(self, settings: NetworkSettings, inputs: int) -> None:
+        super().__init__()
+        self.projection = nn.Linear(inputs, 3)
+        self.scale, self.bias = settings.gate_scale, settings.gate_bias
+
+    def forward(
+        self, features: Tensor, padding: Tensor, shares: Tensor | None
+    ) -> tuple[Tensor, Tensor]:
+        """Each token's shift, and each text's gate logit. Known `shares` stand in for the gate."""
+        shifts, votes, energies = self.projection(features).unbind(-1)
+        gates = (votes * energies.masked_fill(padding, -torch.inf).softmax(1)).sum(1)
+        if shares is None:
+            shares = (gates * self.scale + self.bias).sigmoid()
+        return shifts * shares[:, None], gates
+
+
 def _distinct_rows(rows: Tensor) -> tuple[Tensor, Tensor]:
     """Like torch.unique(dim=0) with its inverse, which is many times slower."""
     array = rows.contiguous().cpu().numpy()

@@ -12,6 +12,7 @@ from emplite_training.student.dataset import Batch
 from emplite_training.student.layers import (
     BiLstm,
     CharacterEncoder,
+    EditorHead,
     JoinHead,
     SelfAttention,
     WordEmbedding,
@@ -25,6 +26,8 @@ class NetworkOutputs(NamedTuple):
     join_logits: Tensor | None
     states: Tensor
     """Those of the last BiLSTM layer."""
+    gate_logits: Tensor | None
+    """One for each text: whether it is of the editor's kinds."""
 
 
 class Network(nn.Module):
@@ -60,8 +63,11 @@ class Network(nn.Module):
         self.join_head = None
         if settings.join_size:
             self.join_head = JoinHead(settings.dense_size or width, settings.join_size)
+        self.editor_head = None
+        if settings.editor_head:
+            self.editor_head = EditorHead(settings, settings.dense_size or width)
 
-    def forward(self, batch: Batch) -> NetworkOutputs:
+    def forward(self, batch: Batch, editor_shares: Tensor | None = None) -> NetworkOutputs:
         parts = [self.words(batch["word_ids"]) if self.words else batch["vectors"].float()]
         if self.characters:
             parts.append(self.characters(batch["character_ids"]))
@@ -90,7 +96,11 @@ class Network(nn.Module):
             features = hidden.float().relu() if self.output else joined.float()
             logits = self.output(features) if self.output else hidden.float()
             join_logits = self.join_head(features) if self.join_head else None
-        return NetworkOutputs(logits, join_logits, states)
+            gate_logits = None
+            if self.editor_head:
+                shifts, gate_logits = self.editor_head(features, padding, editor_shares)
+                logits = logits + shifts[..., None]
+        return NetworkOutputs(logits, join_logits, states, gate_logits)
 
 
 def _small_embedding(ids: int, size: int) -> nn.Embedding | None:

@@ -10,13 +10,14 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import binary_cross_entropy_with_logits
 from tqdm import tqdm
 
 from emplite.model.features import PADDING
 from emplite_training.device import DEVICE, ON_GPU, mixed_precision
 from emplite_training.files import replacing
 from emplite_training.recipe import FitSettings, Recipe
-from emplite_training.student.dataset import Batch, BatchPlan, Examples, hide_features
+from emplite_training.student.dataset import STATE_SIZE, Batch, BatchPlan, Examples, hide_features
 from emplite_training.student.muon import Muon
 from emplite_training.student.network import Network
 from emplite_training.student.objectives import Objective, join_loss
@@ -54,8 +55,7 @@ class Trainer:
         self._objective = Objective(recipe.objective)
         self._trained = nn.ModuleDict({"network": network})
         if recipe.objective.state_weight:  # predicts the teacher's states; it is not exported
-            sizes = 2 * recipe.network.lstm_size, examples.columns["states"].shape[1]
-            self._trained["state_head"] = nn.Linear(*sizes)
+            self._trained["state_head"] = nn.Linear(2 * recipe.network.lstm_size, STATE_SIZE)
         self._averaged = deepcopy(network) if recipe.fit.average else network
         self._trained.to(DEVICE)
         self._averaged.to(DEVICE)
@@ -120,15 +120,22 @@ class Trainer:
         # `lengths` stays on the CPU, where reading it does not make a GPU wait.
         batch = {name: t if name == "lengths" else t.to(DEVICE) for name, t in batch.items()}
         present, targets = batch["word_ids"] != PADDING, batch["targets"]
+        shares = batch["editor_shares"][:, 0] if weights.gate_weight else None
         with mixed_precision(settings.bfloat16 and not ON_GPU):
-            logits, join_logits, states = self._network(batch)
+            logits, join_logits, states, gate_logits = self._network(batch, shares)
             loss = self._objective.loss(logits, targets, present)
+            if gate_logits is not None and shares is not None:
+                loss = loss + weights.gate_weight * binary_cross_entropy_with_logits(
+                    gate_logits, shares
+                )
             if join_logits is not None:
                 joins = join_loss(join_logits, batch["joins"], targets, present)
                 loss = loss + weights.join_weight * joins
-            if weights.state_weight:
+            if "states" in batch:
                 error = self._trained["state_head"](states).float() - batch["states"]
-                loss = loss + weights.state_weight * error.square().mean(-1)[present].mean()
+                known = present & batch["states"].any(-1)  # zero on lines without any
+                errors = error.square().mean(-1) * known
+                loss = loss + weights.state_weight * errors.sum() / present.sum()
         # The few texts of a rare length make a small batch, which must not count as a full one.
         return loss * (present.sum() / settings.batch_tokens) if settings.batch_tokens else loss
 

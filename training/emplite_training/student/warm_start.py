@@ -13,7 +13,7 @@ from emplite_training.student.network import Network
 
 _PROJECTION_STEPS = 800
 _PROJECTION_BATCH = 512
-_RESIZABLE = ("dense.", "context.", "output.", "join_head.")
+_RESIZABLE = ("dense.", "context.", "output.", "join_head.", "editor_head.")
 
 
 class StoredNetwork(NamedTuple):

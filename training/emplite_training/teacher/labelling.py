@@ -11,6 +11,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
+from torch.nn.functional import pad
 from tqdm import tqdm
 
 from emplite_training.cache import Cache, digest
@@ -20,12 +21,12 @@ from emplite_training.device import DEVICE
 from emplite_training.evaluation.marks import top_token_is_bold
 from emplite_training.evaluation.match import token_score
 from emplite_training.recipe import TeacherSettings
+from emplite_training.student.dataset import STATE_SIZE
 from emplite_training.teacher.encoder import Tokens
 from emplite_training.teacher.fine_tuning import load_teacher, teacher_key
 from emplite_training.teacher.model import EDITOR, HEADS, READERS, Teacher
 
 _LABEL_COLUMNS = 2 * len(HEADS)  # emphasis, then joins
-_STATE_SIZE = 64
 _SHARD_TEXTS = 2000
 _PROJECTION_TEXTS = 600
 
@@ -109,12 +110,14 @@ class Labeller:
 
     def _write_projection(self, path: Path) -> None:
         """Find the main axes of the states: all 768 would not fit in memory for a large pool."""
-        texts = self._splits.train + self._splits.slides[: len(self._splits.train) // 4]
+        splits = self._splits
+        texts = splits.train + splits.slides[: len(splits.train) // 4] + splits.marked
         sample = [text.tokens for text in texts[:: max(1, len(texts) // _PROJECTION_TEXTS)]]
         states = self._teachers[0].predict(sample).states.cpu()
         mean = states.mean(0)
         _, spread, axes = torch.linalg.svd(states - mean, full_matrices=False)
         # Half-way whitening: the strongest axes lead without drowning the others.
-        axes = axes[:_STATE_SIZE].T / spread[:_STATE_SIZE].clamp(min=1e-3).sqrt()
+        axes = axes[:STATE_SIZE].T / spread[:STATE_SIZE].clamp(min=1e-3).sqrt()
         axes = axes / ((states - mean) @ axes).std()
+        axes = pad(axes, (0, STATE_SIZE - axes.shape[1]))  # an encoder may be narrower
         torch.save({"mean": mean, "axes": axes}, path)
