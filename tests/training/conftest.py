@@ -133,6 +133,13 @@ def data(tmp_path_factory):
     return folder
 
 
+@pytest.fixture(autouse=True)
+def usual_floats():
+    """Training flushes tiny floats to zero, under which later tests' Hypothesis refuses to run."""
+    yield
+    torch.set_flush_denormal(False)
+
+
 @pytest.fixture
 def mirror(data):
     with HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=data)) as server:

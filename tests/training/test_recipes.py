@@ -59,6 +59,7 @@ def tiny(stand_ins):
         changes |= {"writer.model": stand_ins[recipe.writer.model], "writer.learning_rate": 0.01}
         changes |= {"writer.epochs": 4, "writer.batch_tokens": 256}
         changes["data.marked"] = ["marked.txt"] if recipe.data.marked else []
+        changes["data.closing_marked"] = ["marked.txt"] if recipe.data.closing_marked else []
         changes["data.marked_repeats"] = "{sign=8}" if recipe.data.marked else "{}"
         changes["data.imitations"] = min(recipe.data.imitations, 20)
         for index, source in enumerate(recipe.data.unlabelled):

@@ -1,6 +1,7 @@
 """A recipe's stages, in order. Each runs when its result is first asked for."""
 
 from collections import Counter
+from dataclasses import replace
 from functools import cached_property, partial
 from itertools import chain
 from pathlib import Path
@@ -31,6 +32,7 @@ from emplite_training.teacher.imitations import written_sources
 from emplite_training.teacher.labelling import Labeller
 
 _MARKED_WORD_WEIGHT = 3  # marked lines are few, but most like what users send
+_CLOSING_SHARE = 0.05  # of the models' other labels, so that a closing epoch forgets nothing
 
 
 class Pipeline:
@@ -88,19 +90,23 @@ class Pipeline:
         vectors = partial(frozen_vectors, name, store=self.cache) if name else None
         return TextEncoder(self.vocabulary, self.packed_tagger, vectors=vectors)
 
-    def examples(self, final: bool) -> Examples:
-        """What the last epoch sees, or else the epochs before `fit.final_epochs`."""
-        recipe, data, encoder = self.recipe, self.recipe.data, self.encoder
-        sources = [source for source in self.sources if final or not source.editor_share]
-        has_own_repeats = final and recipe.fit.final_epochs and data.final_kind_repeats
+    def examples(self, epoch: int) -> Examples:
+        """What that epoch sees. The first is 1."""
+        recipe, data, fit, encoder = self.recipe, self.recipe.data, self.recipe.fit, self.encoder
+        is_final = epoch > fit.epochs - (fit.final_epochs or fit.epochs)
+        share = _CLOSING_SHARE if data.closing_marked and epoch == fit.epochs else 1
+        sources = [source for source in self.sources if is_final or not source.editor_share]
+        has_own_repeats = is_final and fit.final_epochs and data.final_kind_repeats
         kind_repeats = data.final_kind_repeats if has_own_repeats else data.kind_repeats
-        parts = [
-            people_examples(recipe, self.splits, self.labeller, encoder),
-            *teacher_examples(recipe, sources, self.labeller, encoder),
-            *self.labelled_files.examples(encoder, kind_repeats),
-        ]
-        if final and self.splits.marked:
-            parts.append(marked_examples(recipe, self.splits.marked, self.labeller, encoder))
+        taught = chain(
+            teacher_examples(recipe, sources, self.labeller, encoder),
+            self.labelled_files.examples(encoder, kind_repeats),
+        )
+        parts = [people_examples(recipe, self.splits, self.labeller, encoder)]
+        parts += [replace(part, repeats=part.repeats * share) for part in taught]
+        if is_final and (texts := self.splits.marked):
+            parts.append(marked := marked_examples(recipe, texts, self.labeller, encoder))
+            marked.repeats *= [1 if text.file in data.closing_marked else share for text in texts]
         return Examples.concatenate(parts)
 
     @cached_property

@@ -72,6 +72,8 @@ class DataSettings(_Settings):
     """Files with an editor's marks. "built-in" stands for the project's own."""
     marked_repeats: dict[str, NonNegativeFloat] = {}
     """How often in an epoch a marked line of a kind is seen, as in `kind_repeats`."""
+    closing_marked: list[str] = []
+    """The names of those files whose marks are best. With any, the last epoch is mostly theirs."""
     marked_teacher_share: Share = 0
     """On marked lines, the teacher's part of the target. It tells a toss-up from a sure choice."""
     unlabelled: list[UnlabelledSource] = []
@@ -168,10 +170,8 @@ class NetworkSettings(_Settings):
     """Units of the second output, which says whether neighbouring tokens belong together."""
     editor_head: bool = False
     """A head for the editor's taste beside the readers', and a gate that blends them by text."""
-    gate_scale: PositiveFloat = 1
-    """In use, the gate's logit is multiplied by this. Over 1, more texts get one taste alone."""
     gate_bias: float = 0
-    """Is then added to it. Below 0, a text in doubt leans to the readers."""
+    """In use, it is added to the gate's logit. Below 0, a text in doubt leans to the readers."""
     dropout: float = Field(default=0.2, ge=0, lt=1)
     recurrent_dropout: float = Field(default=0.2, ge=0, lt=1)
 

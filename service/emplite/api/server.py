@@ -2,7 +2,6 @@
 
 import ctypes
 import gc
-import logging
 import os
 import signal
 import sys
@@ -58,7 +57,6 @@ def _start_worker(settings: Settings, app: FastAPI | None) -> FastAPI:
             signal.raise_signal(signal.SIGTERM)
 
     Thread(target=stop_with_parent, daemon=True).start()
-    logging.logThreads = logging.logProcesses = logging.logMultiprocessing = False  # never shown
     gc.set_threshold(10_000)  # more objects than requests that are scored together keep alive
     if sys.platform == "linux":  # or glibc keeps freed uploads: large decks took 320 MiB
         ctypes.CDLL(None).mallopt(-3, 1 << 20)  # M_MMAP_THRESHOLD

@@ -18,7 +18,7 @@ SHAPES = [
     {},
     JOINS | {"network.lstm_layers": 2, "network.self_attention_size": 4, "network.repeat_size": 2},
     JOINS | {"network.characters": "lstm", "network.dense_size": 0, "network.attention": False},
-    JOINS | {"network.editor_head": True, "network.gate_scale": 30, "network.gate_bias": -1},
+    JOINS | {"network.editor_head": True, "network.gate_bias": -1},
     {"network.characters": "none", "network.tag_size": 0, "objective.labels": "rank"},
 ]
 

@@ -2,6 +2,7 @@ import pytest
 import torch
 
 from emplite_training.cache import Cache
+from emplite_training.errors import TrainingError
 from emplite_training.pipeline import Pipeline
 from emplite_training.recipe import FitSettings
 from emplite_training.student import trainer
@@ -43,7 +44,7 @@ def test_only_the_final_epochs_see_marked_lines_and_changing_those_keeps_the_oth
     def epochs_run():
         caplog.clear()
         pipeline = Pipeline(recipe, paper.data, Cache(tmp_path))
-        assert len(pipeline.examples(True).lengths) == len(pipeline.examples(False).lengths) + 1
+        assert len(pipeline.examples(2).lengths) == len(pipeline.examples(1).lengths) + 1
         with caplog.at_level("INFO", trainer.__name__):
             assert pipeline.network
         return [message[:7] for message in caplog.messages if message.startswith("epoch")]
@@ -51,6 +52,20 @@ def test_only_the_final_epochs_see_marked_lines_and_changing_those_keeps_the_oth
     assert epochs_run() == ["epoch 1", "epoch 2"]
     marked.write_text("the sale [starts]")
     assert epochs_run() == ["epoch 2"]
+
+
+def test_a_closing_epoch_is_mostly_the_named_marked_files(paper, tmp_path):
+    paths = [tmp_path / "best.txt", tmp_path / "other.txt"]
+    for path in paths:
+        path.write_text(f"the [{path.stem}] starts")
+    changes = {"data.marked": list(map(str, paths)), "data.closing_marked": ["best.txt"]}
+    pipeline = Pipeline(paper.recipe.changed(changes), paper.data, paper.cache)
+    assert pipeline.examples(1).repeats[-3:].tolist() == [1, 1, 1]
+    assert pipeline.examples(2).repeats[-3:].tolist() == pytest.approx([1, 1, 0.05])
+
+    misspelt = paper.recipe.changed(changes | {"data.closing_marked": ["bets.txt"]})
+    with pytest.raises(TrainingError, match=r"no file named bets\.txt"):
+        Pipeline(misspelt, paper.data, paper.cache).examples(2)
 
 
 def test_the_gate_gives_each_kind_of_text_its_own_taste(paper, tmp_path):

@@ -37,6 +37,7 @@ class MarkedText:
     text: str
     """Without the brackets."""
     marks: tuple[Mark, ...]
+    file: str = ""
 
     def mark_at(self, start: int, end: int) -> Mark | None:
         return next((mark for mark in self.marks if mark.start < end and start < mark.end), None)
@@ -79,10 +80,10 @@ def read_marked(path: Path) -> Iterator[MarkedText]:
         if line.startswith("# "):
             kind = normal_kind(line[2:])
         elif line.strip():
-            yield _parsed(kind, line.strip(), f"{path}:{number}")
+            yield MarkedText(kind, *_parsed(line.strip(), f"{path}:{number}"), path.name)
 
 
-def _parsed(kind: str, line: str, place: str) -> MarkedText:
+def _parsed(line: str, place: str) -> tuple[str, tuple[Mark, ...]]:
     text, marks = "", []
     for index, part in enumerate(_PHRASE.split(line)):
         if index % 2:
@@ -92,4 +93,4 @@ def _parsed(kind: str, line: str, place: str) -> MarkedText:
             raise TrainingError(f"{place}: brackets must come in pairs, around words, and not nest")
         else:
             text += part
-    return MarkedText(kind, text, tuple(marks))
+    return text, tuple(marks)

@@ -63,7 +63,10 @@ def load_splits(data: Path, settings: DataSettings) -> Splits:
         else:
             slides += lines
 
-    marked = [text for path in marked_files(data, settings.marked) for text in read_marked(path)]
+    paths = marked_files(data, settings.marked)
+    if missing := set(settings.closing_marked) - {path.name for path in paths}:
+        raise TrainingError(f"data.closing_marked: data.marked has no file named {min(missing)}")
+    marked = [text for path in paths for text in read_marked(path)]
     marked_holdout = list(read_marked(HELD_OUT))
     reserved = _fingerprints([*dev, *holdout, *slides_holdout, *marked_holdout])
     return Splits(

@@ -256,8 +256,8 @@ def _shifts(graph: _Graph, head: EditorHead, features: str, present: str) -> str
     shifts, votes, energies = graph.split(projected, "shifts", "votes", "energies", axis=0)
     weighted = graph.node("Mul", votes, graph.softmax(energies, present))
     gates = graph.node("ReduceSum", weighted, graph.constant([2]))
-    scale, bias = (graph.constant(torch.tensor(float(n))) for n in (head.scale, head.bias))
-    shares = graph.node("Sigmoid", graph.node("Add", graph.node("Mul", gates, scale), bias))
+    bias = graph.constant(torch.tensor(float(head.bias)))
+    shares = graph.node("Sigmoid", graph.node("Add", gates, bias))
     return graph.permute(graph.node("Mul", shifts, shares), 1, 2, 0)
 
 

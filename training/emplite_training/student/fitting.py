@@ -22,13 +22,13 @@ def fitted_network(
     recipe: Recipe,
     *,
     vocabulary: Sequence[str],
-    examples: Callable[[bool], Examples],
+    examples: Callable[[int], Examples],
     validation: Validation,
     word_start: Tensor | None,
     earlier: StoredNetwork | None,
     cache: Cache,
 ) -> Network:
-    """`examples` gives those of the final epochs or of the others. The two are cached apart."""
+    """`examples` gives an epoch's. Each run of epochs that see the same ones is cached apart."""
     fit = recipe.fit
     torch.manual_seed(fit.seed)
     vectors = validation.encoded.columns.get("vectors")
@@ -52,8 +52,9 @@ def fitted_network(
         checkpoint.replace(path)
 
     state = None
-    for last_epoch in sorted({max(0, fit.epochs - fit.final_epochs), fit.epochs} - {0}):
-        seen = examples(last_epoch == fit.epochs)
+    later = {0, fit.final_epochs, int(bool(recipe.data.closing_marked))}
+    for last_epoch in sorted(fit.epochs - count for count in later if count < fit.epochs):
+        seen = examples(last_epoch)
         key = digest(key, seen.lengths, seen.repeats, *seen.columns.values())
         state = cache.get(f"network-{key}.pt", partial(train, seen, last_epoch, state))
     assert state

@@ -151,10 +151,9 @@ class EditorHead(nn.Module):
     The editor and the readers disagree too much for one output to learn both without blurring.
     """
 
-    def __init__(self, settings: NetworkSettings, inputs: int) -> None:
+    def __init__(self, inputs: int, bias: float) -> None:
         super().__init__()
-        self.projection = nn.Linear(inputs, 3)
-        self.scale, self.bias = settings.gate_scale, settings.gate_bias
+        self.projection, self.bias = nn.Linear(inputs, 3), bias
 
     def forward(
         self, features: Tensor, padding: Tensor, shares: Tensor | None
@@ -163,7 +162,7 @@ class EditorHead(nn.Module):
         shifts, votes, energies = self.projection(features).unbind(-1)
         gates = (votes * energies.masked_fill(padding, -torch.inf).softmax(1)).sum(1)
         if shares is None:
-            shares = (gates * self.scale + self.bias).sigmoid()
+            shares = (gates + self.bias).sigmoid()
         return shifts * shares[:, None], gates
 
 

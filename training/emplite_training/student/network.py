@@ -65,7 +65,7 @@ class Network(nn.Module):
             self.join_head = JoinHead(settings.dense_size or width, settings.join_size)
         self.editor_head = None
         if settings.editor_head:
-            self.editor_head = EditorHead(settings, settings.dense_size or width)
+            self.editor_head = EditorHead(settings.dense_size or width, settings.gate_bias)
 
     def forward(self, batch: Batch, editor_shares: Tensor | None = None) -> NetworkOutputs:
         parts = [self.words(batch["word_ids"]) if self.words else batch["vectors"].float()]
