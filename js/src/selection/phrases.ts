@@ -17,7 +17,7 @@ export const LEAST_LINE_WORDS = 4;
 // A word's bond to the next is the model's join, from 0 to 1, or one of these.
 const [APART, TIED] = [0, 2];
 const LEAST_JOIN = 0.5;
-const MOST_WORDS = 4;
+const MOST_WORDS = 5;
 
 /** What is selected whole or not at all. */
 export interface Phrase extends Range {

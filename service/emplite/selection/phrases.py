@@ -19,7 +19,7 @@ LEAST_LINE_WORDS = 4
 # A word's bond to the next is the model's join, from 0 to 1, or one of these.
 _APART, _TIED = 0.0, 2.0
 _LEAST_JOIN = 0.5
-_MOST_WORDS = 4
+_MOST_WORDS = 5
 
 
 @dataclass(slots=True, eq=False)

@@ -33,9 +33,9 @@ def test_joins_make_phrases_with_clean_edges(given_scores, example):
     check(given_scores, example)
 
 
-def test_joins_alone_make_no_phrase_of_over_four_words(given_scores):
+def test_joins_alone_make_no_phrase_of_over_five_words(given_scores):
     shown = given_scores("we bake fresh~warm~soft~sweet~little~^cakes for you")
-    assert shown == "we bake fresh warm [soft sweet little cakes] for you"
+    assert shown == "we bake fresh [warm soft sweet little cakes] for you"
 
 
 def test_a_short_sentence_is_not_selected_from_end_to_end(given_scores):
