@@ -66,18 +66,13 @@ class Runtime:
         scores = [TokenScores([], [])] * len(texts)
         for group in _similar_lengths(lengths):
             outputs = self.run(network_inputs([texts[i] for i in group], [tags[i] for i in group]))
-            probabilities = _rounded(outputs.probabilities)
-            joins = None if outputs.joins is None else _rounded(outputs.joins)
+            given = np.array([output for output in outputs if output is not None], np.float64)
+            probabilities, *joins = (np.rint(given * _SCALE) / _SCALE).tolist()
             for row, index in enumerate(group):
                 size = lengths[index]
-                inner = joins[row][: size - 1] if joins else [NO_JOIN] * (size - 1)
+                inner = joins[0][row][: size - 1] if joins else [NO_JOIN] * (size - 1)
                 scores[index] = TokenScores(probabilities[row][:size], [*inner, NO_JOIN])
         return scores
-
-
-def _rounded(values: NDArray[np.float32]) -> list[list[float]]:
-    rows: list[list[float]] = (np.rint(values.astype(np.float64) * _SCALE) / _SCALE).tolist()
-    return rows
 
 
 def _similar_lengths(lengths: Sequence[int]) -> Iterator[list[int]]:

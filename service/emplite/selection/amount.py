@@ -108,9 +108,11 @@ def with_negations(group: Taken, taken: Taken) -> Taken:
 
 def _stretches(
     scored: ScoredText, phrases: Sequence[Phrase], share: float, *, pools: bool
-) -> list[list[Phrase]]:
+) -> list[Sequence[Phrase]]:
     """By sentence. A run-on one is cut up, and those too short to afford a phrase are pooled."""
     size, least, stops = len(scored.words), _LEAST_BUDGET / share, [0]
+    if size < 2 * least and (pools or len(scored.sentences) == 1):
+        return [phrases]
     for sentence in scored.sentences:
         parts = int(len(sentence) / (2 * least)) or 1
         for stop in (sentence.start + len(sentence) * (n + 1) // parts for n in range(parts)):

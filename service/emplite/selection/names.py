@@ -15,11 +15,13 @@ _SELDOM_NAMES = _COMMON_WORDS | MONTHS
 
 
 def find_names(words: Sequence[ScoredWord], sentence: range) -> list[range]:
-    capitals = {i for i in sentence if _CAPITAL.match(words[i].form)}
-    lower_case = [words[index].key for index in sentence if words[index].form.islower()]
+    lower_case = {index: words[index].key for index in sentence if words[index].form.islower()}
+    capitals = {i for i in sentence if i not in lower_case and _CAPITAL.match(words[i].form)}
     # In a headline every content word has a capital, which then says little.
-    is_prose = bool(capitals) and not FUNCTION_WORDS.issuperset(lower_case)
+    is_prose = bool(capitals) and not FUNCTION_WORDS.issuperset(lower_case.values())
     proper = {i for i in sentence if words[i].tag in ("NNP", "NNPS") or not words[i].known}
+    if not proper and len(lower_case) + (sentence.start not in lower_case) == len(sentence):
+        return []  # as most sentences: no capital but the first, and no word tagged as a name
     parts = capitals if is_prose else capitals | {i for i in proper if words[i].key.isalpha()}
     parts = {i for i in parts if _may_name(words[i], bool(lower_case) and i > sentence.start)}
     names, stop = [], 0

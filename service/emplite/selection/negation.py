@@ -21,9 +21,15 @@ class Negation(NamedTuple):
     """The words that would mislead without it."""
 
 
-def find_negations(scored: ScoredText, in_list: set[int]) -> Iterator[Negation]:
-    """`in_list` holds the words after which a comma parts a list's items, and no clauses."""
+def find_negations(scored: ScoredText, lists: Sequence[Sequence[range]]) -> Iterator[Negation]:
     words, keys = scored.words, [word.key for word in scored.words] + [""]
+    if NEGATIONS.isdisjoint(keys) and lexicon.NEGATIONS_BEFORE_TO.isdisjoint(keys):
+        return
+    # After these words a comma parts a list's items, and no clauses.
+    in_list = {index for items in lists for index in range(items[0].start, items[-1].start)}
+    for sentence in scored.sentences:  # "Do not sit on the wall, climb the gate or pick the fruit"
+        last_or = max([i for i in sentence if keys[i] in ("or", "nor")], default=0)
+        in_list.update(range(sentence.start, last_or))
     places = [
         index
         for index, (key, following) in enumerate(pairwise(keys))

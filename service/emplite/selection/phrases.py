@@ -105,7 +105,7 @@ def _build(
     _tie(bonds, structure.required + structure.keep_together)
     for index in structure.barred:
         bonds[index - 1] = bonds[index] = _APART
-    preferred = indices(structure.names if "names" in options.prefer else ())
+    preferred = indices(structure.names) if "names" in options.prefer else set()
     if "figures" in options.prefer:
         preferred |= indices(structure.figures) | {i for i, w in enumerate(words) if w.key in DAYS}
     given = dict.fromkeys(preferred, PREFERRED)

@@ -25,18 +25,13 @@ class Structure:
         self.names = [found for sentence in sentences for found in find_names(words, sentence)]
 
         clauses = [lists.find_clauses(words, sentence) for sentence in sentences]
-        inline = [items for some in clauses for items in lists.find_lists(words, some)]
+        inline = [items for some in clauses if some[1:] for items in lists.find_lists(words, some)]
         found = lists.find_parallels(words, chain(*clauses)) if len(self.figures) > 1 else []
         parallel = indices(chain(*found))
         found += [items for items in inline if items[0].start not in parallel]
         found += lists.find_listed_lines(scored) if len(sentences) > 1 else []
         self.lists = [items for items in found if 1 < len(items) <= lists.MOST_ITEMS]
-
-        in_list = indices(range(items[0].start, items[-1].start) for items in inline)
-        for sentence in sentences:  # "Do not sit on the wall, climb the gate or pick the fruit"
-            last_or = max([i for i in sentence if words[i].key in ("or", "nor")], default=0)
-            in_list.update(range(sentence.start, last_or))
-        self.negations = list(find_negations(scored, in_list))
+        self.negations = list(find_negations(scored, inline))
 
         self.always, never, keep_together = find_terms(scored, options)
         self.keep_together = [whole for _, whole in keep_together]
@@ -44,10 +39,10 @@ class Structure:
         if options.escape == "none":
             inside = indices(range(*match.span()) for match in _TEXT_ONLY.finditer(scored.text))
             barred |= {index for index, word in enumerate(words) if word.start in inside}
-        # Half a name would look like a mistake, unless the caller asks for that half.
-        halves = indices(w for w in self.names + self.figures if not barred.isdisjoint(w))
-        halves -= indices(whole for _, whole in self.always if barred.isdisjoint(whole))
-        barred |= halves | indices(w for w in self.keep_together if not barred.isdisjoint(w))
+        if barred:  # half a name would look like a mistake, unless the caller asks for that half
+            halves = indices(w for w in self.names + self.figures if not barred.isdisjoint(w))
+            halves -= indices(whole for _, whole in self.always if barred.isdisjoint(whole))
+            barred |= halves | indices(w for w in self.keep_together if not barred.isdisjoint(w))
         for place, _, scope in self.negations if options.unit != "word" else ():
             if place in barred or not words[place].selectable:
                 barred.update(scope)
