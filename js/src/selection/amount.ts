@@ -9,6 +9,7 @@ import { runsOn, type Taken } from "./spans.js";
 
 const SHARE = 0.25;
 const WORTH_MARKING = 0.3; // the least probability of a sentence's best phrase
+const WORTH_ADDING = 0.4; // that of a short sentence's, where its neighbour has a better one
 const LEAST_BUDGET = 2; // in words: a share any smaller could not pay for a phrase
 
 /** Best first. The sort is stable, so a tie goes to the earlier phrase. */
@@ -53,7 +54,27 @@ export function takeShare(scored: ScoredText, phrases: readonly Phrase[], option
       isFirst &&= priority === REQUIRED && !!options.prefer?.length;
     }
   }
+  if (isPicky) addMorePoints(scored, phrases, taken);
   return taken;
+}
+
+/** Pooling must not lose half of "Upload failed. Try again". Half of the words stay plain. */
+function addMorePoints(scored: ScoredText, phrases: readonly Phrase[], taken: Taken): void {
+  const stops = scored.sentences
+    .map((sentence) => sentence.stop)
+    .filter((stop) => scored.words[stop - 1]!.punctuation);
+  let room = sizeOf(phrases) / 2 - sizeOf([...taken.keys()]);
+  for (const { items } of runs(phrases, (phrase) => countBelow(stops, phrase.start + 1))) {
+    const best = ranked(items)[0]!;
+    const least = best.priority === ORDINARY ? WORTH_ADDING : 0;
+    if (best.priority === WEAK || best.probability < least) continue;
+    if (items.some((phrase) => taken.has(phrase))) continue;
+    const group = withCompanions(best, taken);
+    const cost = sizeOf([...group.keys()]);
+    if (cost > room) continue;
+    for (const [member, reason] of group) taken.set(member, reason);
+    room -= cost;
+  }
 }
 
 /** The best phrases that stand apart from each other, and leave some of their line plain. */

@@ -12,6 +12,7 @@ from emplite.selection.spans import Taken, runs_on
 
 _SHARE = 0.25
 _WORTH_MARKING = 0.3  # the least probability of a sentence's best phrase
+_WORTH_ADDING = 0.4  # that of a short sentence's, where its neighbour has a better one
 _LEAST_BUDGET = 2  # in words: a share any smaller could not pay for a phrase
 
 
@@ -47,6 +48,20 @@ def take_share(scored: ScoredText, phrases: Sequence[Phrase], options: Options) 
             taken |= group
             budget -= cost
             is_first = is_first and phrase.is_required and bool(options.prefer)
+    return _with_more_points(scored, phrases, taken) if is_picky and scored.sentences[1:] else taken
+
+
+def _with_more_points(scored: ScoredText, phrases: Sequence[Phrase], taken: Taken) -> Taken:
+    """Pooling must not lose half of "Upload failed. Try again". Half of the words stay plain."""
+    stops = [each.stop for each in scored.sentences if scored.words[each[-1]].punctuation]
+    room = _size(phrases) / 2 - _size(taken)
+    for _, sentence in groupby(phrases, lambda phrase: bisect_right(stops, phrase.first)):
+        best = (some := ranked(sentence))[0]
+        is_worth = (best.priority, best.probability) >= (ORDINARY, _WORTH_ADDING)
+        cost = _size(group := with_companions(best, taken))
+        if is_worth and cost <= room and taken.keys().isdisjoint(some):
+            taken |= group
+            room -= cost
     return taken
 
 

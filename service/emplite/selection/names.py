@@ -7,8 +7,7 @@ import regex
 from emplite.model.scored import ScoredWord
 from emplite.selection.lexicon import DAYS, FUNCTION_WORDS, MONTHS, NAME_LINKS, NEGATIONS, has_tag
 
-WEAK_JOIN = 0.2
-"""Enough for two words that look as if they belong together."""
+WEAK_JOIN = 0.2  # enough for two words that look as if they belong together
 _CAPITAL = regex.compile(r"\p{Ll}*\p{Lu}")
 _COMMON_WORDS = FUNCTION_WORDS | NEGATIONS | DAYS
 _SELDOM_NAMES = _COMMON_WORDS | MONTHS

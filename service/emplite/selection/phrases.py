@@ -13,8 +13,7 @@ from emplite.selection.structure import Structure, indices
 WEAK, ORDINARY, PREFERRED, REQUIRED = range(4)
 LIKELY = 0.6
 """From this probability even a function word is stressed, and a sentence gets a second phrase."""
-LEAST_LINE_WORDS = 4
-"""From this length, a line that is all emphasis has nothing to stand out from."""
+LEAST_LINE_WORDS = 4  # from this length, a line that is all emphasis has nothing to stand out from
 
 # A word's bond to the next is the model's join, from 0 to 1, or one of these.
 _APART, _TIED = 0.0, 2.0
@@ -55,8 +54,7 @@ def whole_phrases(
     # Two words with "and" between them can be a fixed phrase: "salt and pepper".
     pairs = [range(items[0][-1], items[-1].stop) for items in structure.lists]
     pairs = [pair for pair in pairs if len(pair) == 3 and words[pair[1]].key == "and"]
-    cores = [negation.core for negation in structure.negations]
-    _tie(bonds, pairs + cores + structure.figures + structure.names)
+    _tie(bonds, pairs + [n.core for n in structure.negations] + structure.figures + structure.names)
     for sentence in scored.sentences:
         bonds[sentence[-1]], first = _APART, sentence.start
         for last in sentence:

@@ -39,9 +39,8 @@ def merge(scored: ScoredText, taken: Taken) -> list[Mark]:
             mark = Mark(word.start, word.end, word.probability, reason)
             if previous == index - 1 and runs_on(scored, index - 1, in_phrase=index > phrase.first):
                 left = marks.pop()
-                strongest = min(left.reason, reason, key=_STRONGEST_FIRST.index)
-                highest = max(left.probability, word.probability)
-                mark = Mark(left.start, word.end, highest, strongest)
+                why = min(left.reason, reason, key=_STRONGEST_FIRST.index)
+                mark = Mark(left.start, word.end, max(left.probability, word.probability), why)
             marks.append(mark)
             previous = index
     return [_with_brackets(scored.text, mark) for mark in marks]

@@ -15,8 +15,7 @@ from emplite.text.tokens import tokenize
 
 _EDGE = "(?!(?<=[a-z0-9])[a-z0-9])"
 
-Match = tuple[int, range]
-"""The index of an entry in the caller's list, and the words that it matches."""
+Match = tuple[int, range]  # an entry's index in the caller's list, and the words that it matches
 
 
 @lru_cache(maxsize=8)  # the texts of a batch or a document share their lists

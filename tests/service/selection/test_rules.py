@@ -173,6 +173,21 @@ def test_with_no_joins_the_tags_decide(given_scores, example):
     check(given_scores, example, join=None)
 
 
+@pytest.mark.parametrize(
+    "example",
+    [
+        "Upload [^failed]. [^Check~the~cable] and then try again",
+        "Upload [^failed]. Thank you for your patience",
+        "Upload [^failed]. [Do not ^unplug] the cable while it runs",
+        "Sale [^today]. We have [^hats], [gloves] and [socks] for all",
+        "Upload [^failed]. ^Check~the~cable",
+        "spring [^fair]\nlocal [^food]\nfree ^entry",
+    ],
+)
+def test_a_short_sentence_keeps_its_point_while_half_stays_plain(given_scores, example):
+    check(given_scores, example)
+
+
 def test_a_part_of_a_longer_text_with_nothing_worth_marking_gets_nothing(given_scores):
     check(given_scores, "[best] wishes")
     check(given_scores, "best wishes", part_of_longer_text=True)
