@@ -13,6 +13,7 @@ from emplite.documents.segment import PLACEHOLDER, Segment, Span
 from emplite.model.scored import ScoredText, ScoredWord
 from emplite.selection import Mark
 from emplite.selection.lexicon import FUNCTION_WORDS, NEGATIONS
+from emplite.text.placeholders import UNKNOWN_VALUE
 
 _PAGE_WORDS = 400
 _WORDS_PER_MARKED_SENTENCE = 40
@@ -53,9 +54,12 @@ class Restraint:
         for span in passage.required:
             is_barred[span.start : span.end] = bytes(span.end - span.start)
         for word in scored.words:
-            if is_barred[word.start + shift] or PLACEHOLDER in scored.text[word.start : word.end]:
+            is_code = PLACEHOLDER in scored.text[word.start : word.end]
+            # In a page, a field whose name tells nothing, as {{ content }}, may hold whole blocks.
+            is_unknown = self._is_prose and word.key == UNKNOWN_VALUE
+            if is_barred[word.start + shift] or is_code or is_unknown:
                 word.selectable = False
-            elif word.key.removesuffix("s") in self._marked_at:
+            elif _stem(scored, word) in self._marked_at:
                 word.probability = 0.0
 
     def thin(self, scored: ScoredText, marks: list[Mark]) -> list[Mark]:
@@ -73,7 +77,7 @@ class Restraint:
         least = _WORTH_MARKING if len(starts) > _SHORT_WORDS else 0.0
         kept: list[Mark] = []
         for group in sorted(groups, key=_merit, reverse=True):
-            terms = _terms([scored.words[index] for mark in group for index in inside(mark)])
+            terms = _terms(scored, [scored.words[i] for mark in group for i in inside(mark)])
             is_required, is_preferred, probability = _merit(group)
             is_likely = is_preferred or probability >= (_WORTH_ADDING if kept else least)
             fits = room > 0 and len(group) <= _MOST_MARKS_IN_SENTENCE
@@ -103,11 +107,16 @@ class Restraint:
         return bool(old) and (len(old) == len(terms) or any(map(_CODE_NAME.search, old)))
 
 
-def _terms(words: Sequence[ScoredWord]) -> dict[str, str]:
+def _terms(scored: ScoredText, words: Sequence[ScoredWord]) -> dict[str, str]:
     """The content words' stems and spellings. "Not free" is news after "free"."""
     sign = "-" * any(word.key in NEGATIONS for word in words)
     content = (w for w in words if w.key not in FUNCTION_WORDS and w.key not in NEGATIONS)
-    return {sign + word.key.removesuffix("s"): word.form for word in content}
+    return {sign + _stem(scored, word): word.form for word in content}
+
+
+def _stem(scored: ScoredText, word: ScoredWord) -> str:
+    """From the text, since the model reads the same value for different placeholders."""
+    return scored.text[word.start : word.end].lower().removesuffix("s")
 
 
 def _merit(marks: Sequence[Mark]) -> tuple[bool, bool, float]:

@@ -12,9 +12,9 @@ from emplite.documents.markup.html_elements import CODE, INLINE, OpenElements
 from emplite.documents.markup.prose import without_code
 from emplite.documents.markup.templates import (
     TEMPLATE_TAG,
+    add_tag,
     front_matter_end,
     is_off_after,
-    stand_in,
 )
 from emplite.documents.segment import MAX_SEGMENT_CHARS, SENTENCE_BREAK, Segment, Style
 from emplite.documents.text_document import TextDocument
@@ -48,7 +48,7 @@ class HtmlFragment(TextDocument):
                 if segment.text or source[position : match.start()].strip():
                     segment.add_escaped(source, position, match.start(), inside.style)
                 if match["template"] or (name in CODE and not match["closing"]):
-                    segment.add_context(stand_in(match[0]))
+                    add_tag(segment, match, inside.style)
                 elif name == "br":
                     segment.add_context("\n")
             # Some pages have no paragraphs, only line breaks.

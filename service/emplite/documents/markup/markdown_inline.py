@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from emplite.documents.markup.html_elements import BOLD, CODE
-from emplite.documents.markup.templates import MATH, TEMPLATE_TAG, is_off_after, stand_in
+from emplite.documents.markup.templates import MATH, TEMPLATE_TAG, add_tag, is_off_after
 from emplite.documents.segment import Place, Segment, Span, Style
 from emplite.documents.text_document import TextDocument
 from emplite.formats.markdown import bold_range
@@ -76,8 +76,8 @@ class MarkdownText(TextDocument):
             elif match["target"] and not style.link:
                 label_start, label_end = match.span("label")
                 self._add(segment, label_start + 1, label_end - 1, style._replace(link=True), " ")
-            elif match["code"] or match["label"]:  # a label alone is a reference or a blank to fill
-                segment.add_context(stand_in(match[0]), style)
+            elif (match["code"] or match["label"]) and not self.is_off:
+                add_tag(segment, match, style)  # a label alone is a reference or a blank to fill
             elif tag == "a":
                 style = style._replace(link=not match["closing"])
             elif tag in BOLD:

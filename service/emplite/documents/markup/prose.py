@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from emplite.documents.markup.templates import MATH
+from emplite.documents.markup.templates import MATH, VALUE
 from emplite.documents.segment import PLACEHOLDER, Segment
 
 _ARGUMENTS = r"\((?>[^()]{1,300}+|\((?>[^()]{1,300}+|\([^()]{0,300}+\)){0,9}+\)){0,19}+\)"
@@ -28,7 +28,7 @@ _MOST_KEY_WORDS, _LEAST_REFERENCE_ROWS = 3, 3
 
 def without_code(segment: Segment) -> Segment:
     """The segment with a placeholder for each token, line or block that is code."""
-    text = segment.text.replace(PLACEHOLDER, " " * len(PLACEHOLDER))
+    text = re.sub(VALUE, lambda value: " " * len(value[0]), segment.text)
     if not _CODE.search(text):
         return segment
     kinds, previous, was_operator = bytearray(len(text)), 0, False

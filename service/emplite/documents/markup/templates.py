@@ -1,8 +1,8 @@
-"""What site generators and mail tools add to Markdown and HTML alike. None of it is marked."""
+"""What site generators and mail tools add to Markdown and HTML alike. Only values are marked."""
 
 import re
 
-from emplite.documents.segment import PLACEHOLDER
+from emplite.documents.segment import PLACEHOLDER, Segment, Style
 
 
 def between(opening: str, closing: str) -> str:
@@ -46,6 +46,9 @@ TEMPLATE_TAG = "|".join(
         r"[$#]?\{[^{}<`]*+\}",
     ]
 )
+# Only a name in braces, perhaps with filters. A role such as {code}`x` has its text right behind.
+VALUE = r"\$?\{(?:\{ *+[A-Za-z_][\w.]*+ *+(?:\|[^{}<>\r\n]{1,99}+)?\}|[A-Za-z_][\w.]*+)\}"
+_VALUE_IN_PROSE = re.compile(rf"(?<![\w\\:`)\]}}]){VALUE}(?![`(\[{{}}])")
 _SHOWS_NOTHING = re.compile(r"\[/|\{[%#/]|\{\{[-~\s]*(?:[#/^!]|else\b|if\b|end\b)|<%[^=-]")
 _FRONT_MATTER = re.compile(
     r"""
@@ -59,9 +62,14 @@ _FRONT_MATTER = re.compile(
 )
 
 
-def stand_in(tag: str) -> str:
-    """What the model reads in a tag's place: a value is a word, but an "if" or a comment is not."""
-    return " " if _SHOWS_NOTHING.match(tag) else PLACEHOLDER
+def add_tag(segment: Segment, tag: re.Match[str], style: Style) -> None:
+    """A value can be marked whole. Other code is read as a word, but not an "if" or a comment."""
+    if _SHOWS_NOTHING.match(tag[0]):
+        segment.add_context(" ")
+    elif (value := _VALUE_IN_PROSE.match(tag.string, tag.start())) and value[0] == tag[0]:
+        segment.add_whole(tag[0].replace(" ", ""), *tag.span(), style)
+    else:
+        segment.add_context(PLACEHOLDER, style)
 
 
 def front_matter_end(source: str) -> int:
