@@ -58,12 +58,12 @@ export function takeShare(scored: ScoredText, phrases: readonly Phrase[], option
   return taken;
 }
 
-/** Pooling must not lose half of "Upload failed. Try again". Half of the words stay plain. */
+/** Each sentence that the model read with the one before: "Upload failed. Try again". */
 function addMorePoints(scored: ScoredText, phrases: readonly Phrase[], taken: Taken): void {
   const stops = scored.sentences
     .map((sentence) => sentence.stop)
-    .filter((stop) => scored.words[stop - 1]!.punctuation);
-  let room = sizeOf(phrases) / 2 - sizeOf([...taken.keys()]);
+    .filter((stop) => scored.words[stop - 1]!.join !== null);
+  let room = sizeOf(phrases) / 2 - sizeOf([...taken.keys()]); // half of the words stay plain
   for (const { items } of runs(phrases, (phrase) => countBelow(stops, phrase.start + 1))) {
     const best = ranked(items)[0]!;
     const least = best.priority === ORDINARY ? WORTH_ADDING : 0;

@@ -39,7 +39,8 @@ def given_scores(emphasizer):
         high = {match.start() - n for n, match in enumerate(re.finditer(r"\^", template))}
         for word in scored.words:
             word.probability = 0.8 if word.start in high else 0.1
-            word.join = 0.6 if text[word.end : word.end + 1] == "~" else join
+            if word.join is not None:  # the model gives none from one line to the next
+                word.join = 0.6 if text[word.end : word.end + 1] == "~" else join
         chosen = select(
             scored, Options(**options), part_of_longer_text=part_of_longer_text, cover=cover
         )

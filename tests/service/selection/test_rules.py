@@ -181,6 +181,7 @@ def test_with_no_joins_the_tags_decide(given_scores, example):
         "Upload [^failed]. [Do not ^unplug] the cable while it runs",
         "Sale [^today]. We have [^hats], [gloves] and [socks] for all",
         "Upload [^failed]. ^Check~the~cable",
+        "Your room is [^booked~now].\nKind regards,\n^Anna",
         "spring [^fair]\nlocal [^food]\nfree ^entry",
     ],
 )
