@@ -58,7 +58,7 @@ export function takeShare(scored: ScoredText, phrases: readonly Phrase[], option
   return taken;
 }
 
-/** Each sentence that the model read with the one before: "Upload failed. Try again". */
+/** Add the best of each sentence that was scored with others: "Upload failed. Try again". */
 function addMorePoints(scored: ScoredText, phrases: readonly Phrase[], taken: Taken): void {
   const stops = scored.sentences
     .map((sentence) => sentence.stop)

@@ -13,7 +13,8 @@ from emplite.documents.segment import PLACEHOLDER, Segment, Span
 from emplite.model.scored import ScoredText, ScoredWord
 from emplite.selection import Mark
 from emplite.selection.lexicon import FUNCTION_WORDS, NEGATIONS
-from emplite.text.placeholders import UNKNOWN_VALUE
+from emplite.selection.terms import own_key
+from emplite.text.placeholders import UNKNOWN_VALUE, placeholders
 
 _PAGE_WORDS = 400
 _WORDS_PER_MARKED_SENTENCE = 40
@@ -54,12 +55,12 @@ class Restraint:
         for span in passage.required:
             is_barred[span.start : span.end] = bytes(span.end - span.start)
         for word in scored.words:
-            is_code = PLACEHOLDER in scored.text[word.start : word.end]
+            source = scored.text[word.start : word.end]
             # In a page, a field whose name tells nothing, as {{ content }}, may hold whole blocks.
-            is_unknown = self._is_prose and word.key == UNKNOWN_VALUE
-            if is_barred[word.start + shift] or is_code or is_unknown:
+            is_unknown = self._is_prose and word.key == UNKNOWN_VALUE and placeholders(source)
+            if is_barred[word.start + shift] or PLACEHOLDER in source or is_unknown:
                 word.selectable = False
-            elif _stem(scored, word) in self._marked_at:
+            elif self._marked_at and _stem(scored, word) in self._marked_at:
                 word.probability = 0.0
 
     def thin(self, scored: ScoredText, marks: list[Mark]) -> list[Mark]:
@@ -115,8 +116,7 @@ def _terms(scored: ScoredText, words: Sequence[ScoredWord]) -> dict[str, str]:
 
 
 def _stem(scored: ScoredText, word: ScoredWord) -> str:
-    """From the text, since the model reads the same value for different placeholders."""
-    return scored.text[word.start : word.end].lower().removesuffix("s")
+    return own_key(scored.text[word.start : word.end], word.key).removesuffix("s")
 
 
 def _merit(marks: Sequence[Mark]) -> tuple[bool, bool, float]:

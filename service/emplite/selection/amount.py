@@ -52,7 +52,7 @@ def take_share(scored: ScoredText, phrases: Sequence[Phrase], options: Options) 
 
 
 def _with_more_points(scored: ScoredText, phrases: Sequence[Phrase], taken: Taken) -> Taken:
-    """Each sentence that the model read with the one before: "Upload failed. Try again"."""
+    """Add the best of each sentence that was scored with others: "Upload failed. Try again"."""
     stops = [each.stop for each in scored.sentences if scored.words[each[-1]].join is not None]
     room = _size(phrases) / 2 - _size(taken)  # half of the words stay plain
     for _, sentence in groupby(phrases, lambda phrase: bisect_right(stops, phrase.first)):

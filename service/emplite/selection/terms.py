@@ -33,7 +33,7 @@ def find_terms(scored: ScoredText, options: Options) -> list[list[Match]]:
     lists = options.always, options.never, options.keep_together
     if not any(lists):
         return [[], [], []]
-    keys = [_key(scored.text[word.start : word.end], word.key) for word in scored.words]
+    keys = [own_key(scored.text[word.start : word.end], word.key) for word in scored.words]
     pieces = [_piece(key, word.punctuation) for key, word in zip(keys, scored.words, strict=True)]
     spelt, starts = "".join(pieces), list(accumulate(map(len, pieces), initial=0))
     stops = {starts[index] + len(key): index + 1 for index, key in enumerate(keys) if key}
@@ -67,12 +67,12 @@ def _spellings(term: str) -> list[str]:
     for slot, following in zip_longest(slots, slots[1:]):
         key = "".join(map(token_key, tokens[slot.first : slot.stop]))
         marks = "".join(tokens[slot.stop : following.first]) if following else ""
-        spelling += _piece(_key(term[slot.start : slot.end], key), marks)
+        spelling += _piece(own_key(term[slot.start : slot.end], key), marks)
     spelling = spelling.rstrip(" ")
     return [spelling] if key in FUNCTION_WORDS else [spelling, spelling + "'s"]
 
 
-def _key(source: str, key: str) -> str:
+def own_key(source: str, key: str) -> str:
     """A placeholder goes by its own spelling, and not by the value that the model read for it."""
     if key and (fields := placeholders(source)):
         return token_key(source[fields[0].start : fields[-1].end]).replace(" ", "")

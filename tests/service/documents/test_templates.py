@@ -67,6 +67,18 @@ def test_different_values_of_one_kind_are_no_repeats(marked):
     assert marked(page, "markdown", prefer=["figures"]).count("**{{") == 2
 
 
+def test_a_real_x_is_not_taken_for_a_field(marked):
+    page = "We now repair the iPhone X in every shop.\n"
+    assert "**iPhone X**" in marked(page, "markdown", prefer=["names"])
+
+
+def test_a_term_repeats_whatever_its_accents(marked):
+    page = "Meet us at the Café Olé on the square.\n\nYou can park at the Cafe Ole after dark.\n"
+    result = marked(page, "markdown", prefer=["names"])
+    assert "**Café Olé**" in result
+    assert "**Cafe Ole**" not in result
+
+
 def test_a_word_file_marks_a_value_too(mark):
     content = with_body(paragraph(run("Your new plan costs {{ amount }} in all")))
     result = mark(content, "docx", prefer=["figures"], top_m=1)
